@@ -12,12 +12,12 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
+from articulatory.core.timeline import Timeline
 from synth.alignment.sphinx import align
 from synth.corpora.corpus import CorpusSettings, native_audio, transcribe
 from synth.corpora.layouts import find_utterances
 from synth.labels.reader import read_labels
-from synth.timeline import Timeline
 from synth.training.dataset import read_timeline
 from synth.training.recipe import load_recipe
 from synth.training.run import prepared

@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.likeness import correlations, tracks
 from synth import Synthesizer
-from synth.corpora.corpus import CorpusSettings, load_ema, load_timeline
+from synth.corpora.corpus import CorpusSettings, load_coils, load_timeline
 from synth.corpora.layouts import find_utterances
 from synth.corpora.speakers import EVERYONE
 
@@ -22,7 +22,7 @@ def main() -> None:
     options = parser.parse_args()
     synthesizer, settings = Synthesizer(motion=options.motion), CorpusSettings(layout="hprc")
     for one in find_utterances(options.data / "ema/hprc", "hprc", speaker=EVERYONE):
-        real, timeline = tracks(load_ema(one, settings)), load_timeline(one, settings)
+        real, timeline = tracks(load_coils(one, settings)), load_timeline(one, settings)
         text, labels = (
             np.mean(
                 correlations(real, tracks(synthesizer.animate(one.audio, **given).tongue.coils()), timeline)

@@ -11,9 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
+from articulatory.core.phones import PAUSE
+from articulatory.core.timeline import Spoken
+from articulatory.core.timing import to_frames
 from articulatory.shape.contact import clearance
-from articulatory.timing import PAUSE, to_frames
 from benchmarks.intelligibility import sentences
 from benchmarks.peers import PIPER_VOICES, piper_voice
 from synth.alignment.sphinx import align
@@ -23,8 +25,8 @@ from synth.audio.files import resample
 from synth.corpora.corpus import native_audio
 from synth.corpora.layouts import find_utterances
 from synth.motion import Motion
-from synth.text.frontend import FrontEnd, Spoken
-from synth.voice import load_voice
+from synth.text.frontend import FrontEnd
+from synth.voices.kinds import load_voice
 
 RATE = 16_000
 COIL_OF = dict.fromkeys("tdn", "T1") | dict.fromkeys("kɡŋ", "T3")

@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from articulatory.arrays import Floats
 from articulatory.contour.adaptation import (
     adapt_to_contours,
     adapt_to_pellets,
@@ -20,14 +19,15 @@ from articulatory.contour.adaptation import (
 )
 from articulatory.contour.model import LANDMARKS, ContourModel, pellets_at, train
 from articulatory.contour.tracings import POINTS, Contours, read_contours
+from articulatory.core.arrays import Floats
+from articulatory.core.timing import FRAME_RATE
 from articulatory.ema.recording import Recording
 from articulatory.registration.calibration import calibrate
 from articulatory.registration.tracking import Tracker
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.midline import along, arc_lengths, midline
 from articulatory.shape.model import built_in_shape
-from articulatory.shape.placement import placed
-from articulatory.timing import FRAME_RATE
+from articulatory.shape.mouth import placed
 
 MATRIX, SHIFT = np.array([[1.1, -0.05], [-0.1, 1.2]]), np.array([10, -10])  # the talk's known transform
 MISMATCHED = (4.2, 9.2, 14.2)

@@ -9,7 +9,7 @@ from pathlib import Path
 from synth.corpora.check import check_corpus, check_utterance
 from synth.corpora.corpus import CorpusSettings, transcribe
 from synth.corpora.layouts import find_utterances
-from synth.labels.matching import attach_text
+from synth.labels.matching import match_text
 from synth.labels.reader import read_labels
 
 
@@ -38,20 +38,20 @@ def main():
     labels = timed(f"reading {len(slt)} label files", lambda: [read_labels(one.labels) for one in slt])
     spoken = timed("pronouncing their texts", lambda: [transcribe(one.text, corpus) for one in slt])
     matched = timed(
-        "matching them", lambda: [attach_text(*pair)[0] for pair in zip(labels, spoken, strict=True)]
+        "matching them", lambda: [match_text(*pair)[0] for pair in zip(labels, spoken, strict=True)]
     )
     festival = [word_starts(read_labels(arctic / "slt-hts-labels" / one.labels.name)) for one in slt]
     agreed = sum(len(starts & word_starts(own)) for starts, own in zip(festival, matched, strict=True))
     print(f"word starts that are Festival's: {agreed / sum(map(len, festival)):.1%}")
     verdicts = timed("checking slt", lambda: check_corpus(check(slt), corpus))
-    print("left out:", [one.name for one in verdicts if one.voice])
+    print("left out:", [one.name for one in verdicts if one.voice_fault])
     for part in ("text", "audio"):
         swapped = check(replace(one, **{part: getattr(other, part)}) for one, other in pairwise(slt[-132:]))
-        named = sum(bool(one.voice) for one in swapped)
+        named = sum(bool(one.voice_fault) for one in swapped)
         print(f"given the next utterance's {part}: {named} of {len(swapped)} named")
     if options.mngu0:
         verdicts = timed("checking the EMA corpus", lambda: check(find_utterances(options.mngu0, "mngu0")))
-        print("left out:", [one.name for one in verdicts if one.voice or one.motion])
+        print("left out:", [one.name for one in verdicts if one.voice_fault or one.motion_fault])
 
 
 if __name__ == "__main__":

@@ -9,10 +9,10 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from articulatory import read_ema
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
+from articulatory.core.timing import FRAME_RATE
 from articulatory.ema.head import coil_indices, find_head_frame
 from articulatory.ema.preprocessing import prepare
-from articulatory.timing import FRAME_RATE
 
 REFERENCE = ("4", "9", "10")
 AT_REST = 0.4  # s before the head starts to swing

@@ -6,13 +6,14 @@ Tune with --development, which has its own sentences. Texts are compared after W
 import argparse
 from pathlib import Path
 
+import jiwer
 import numpy as np
 import torch
 from transformers import WhisperForConditionalGeneration, WhisperProcessor, logging
 
 from benchmarks.peers import PIPER_VOICES, festival, piper_voice
 from synth.audio.files import resample
-from synth.voice import load_voice
+from synth.voices.kinds import load_voice
 
 RECOGNIZER = "openai/whisper-base"
 RATE = 16_000
@@ -32,16 +33,6 @@ def speak(name: str, texts: list[str]) -> list[np.ndarray]:
         [voice.speak(sentence, rate=1)[0] for sentence in voice.sentences(text, None)] for text in texts
     )
     return [resample(np.concatenate(parts), voice.sample_rate, RATE) for parts in spoken]
-
-
-def word_errors(said: list[str], heard: list[str]) -> int:
-    """The fewest substitutions, deletions and insertions."""
-    row = list(range(len(heard) + 1))
-    for word in said:
-        above, row = row, [row[0] + 1]
-        for at, other in enumerate(heard):
-            row.append(min(above[at] + (word != other), above[at + 1] + 1, row[-1] + 1))
-    return row[-1]
 
 
 def main() -> None:
@@ -69,10 +60,10 @@ def main() -> None:
             heard += processor.batch_decode(tokens, skip_special_tokens=True)
         errors = total = 0
         for pair in zip(texts, heard, strict=True):
-            words = [processor.tokenizer.normalize(text).split() for text in pair]
-            if wrong := word_errors(*words):
+            found = jiwer.process_words(*map(processor.tokenizer.normalize, pair))
+            if wrong := found.substitutions + found.deletions + found.insertions:
                 print(f"  {pair[0]} -> {pair[1].strip()}")
-            errors, total = errors + wrong, total + len(words[0])
+            errors, total = errors + wrong, total + len(found.references[0])
         print(f"{name}: {errors} errors in {total} words, {errors / total:.1%}", flush=True)
 
 

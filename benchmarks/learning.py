@@ -13,7 +13,6 @@ from pathlib import Path
 import numpy as np
 
 from articulatory import read_ema
-from articulatory.timing import speech_mask
 from benchmarks.measuring import TONGUESYNTH, measure, table
 from synth import Synthesizer
 
@@ -35,7 +34,7 @@ def distances(corpus: Path, motion: Path) -> np.ndarray:
         # The file's first frame lies at 5 ms.
         frames = np.rint(recorded.times * 200).astype(int).clip(0, len(virtual.times) - 1)
         distance = np.linalg.norm(virtual.select(COILS)[frames] - recorded.select(COILS), axis=2)
-        found.append(distance[speech_mask(speech.phones, len(virtual.times))[frames]])
+        found.append(distance[speech.timeline.mask(len(virtual.times))[frames]])
     return np.nanmean(np.vstack(found), axis=0)
 
 

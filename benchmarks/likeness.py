@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.timing import FRAME_RATE, speech_mask
-from synth.corpora.corpus import CorpusSettings, load_ema, load_timeline
+from articulatory.core.timing import FRAME_RATE
+from synth.corpora.corpus import CorpusSettings, load_coils, load_timeline
 from synth.corpora.layouts import find_utterances
 from synth.corpora.speakers import EVERYONE
 from synth.motion import Motion
@@ -27,7 +27,7 @@ def tracks(recording):
 
 def correlations(real, predicted, timeline):
     frames = min(len(real), len(predicted))
-    used = speech_mask(timeline.phones, frames) & np.isfinite(real[:frames] + predicted[:frames]).all(axis=1)
+    used = timeline.mask(frames) & np.isfinite(real[:frames] + predicted[:frames]).all(axis=1)
     return [
         np.corrcoef(*pair)[0, 1]
         for pair in zip(real[:frames][used].T, predicted[:frames][used].T, strict=True)
@@ -56,7 +56,7 @@ def main():
     move = simulate if options.simulation else Motion.load(options.motion).move
     settings = CorpusSettings(layout="hprc", accent="us")
     speakers = {
-        one.name: (tracks(load_ema(one, settings)), load_timeline(one, settings))
+        one.name: (tracks(load_coils(one, settings)), load_timeline(one, settings))
         for one in find_utterances(options.data / "ema/hprc", "hprc", speaker=EVERYONE)
     }
     rows = {

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from benchmarks.peers import espeak, piper_voice
-from synth.alignment.sphinx import MISFIT_LIMITS, fit, worst_stretch
+from synth.alignment.sphinx import GOP_LIMITS, fit, worst_stretch
 from synth.corpora.corpus import native_audio
 from synth.corpora.layouts import find_utterances
-from synth.piper import PiperVoice
 from synth.text.frontend import FrontEnd
+from synth.voices.piper import PiperVoice
 
 
 def altered(samples, rate, effect):
@@ -78,8 +78,8 @@ def misfits(samples, rate, text: str) -> list[float]:
     try:
         (piece,) = fit(samples, rate, FrontEnd().transcribe(text), scored=True)
     except InputError:
-        return [np.inf] * len(MISFIT_LIMITS)
-    return [worst_stretch(piece.misfit, width)[0] for width in MISFIT_LIMITS]
+        return [np.inf] * len(GOP_LIMITS)
+    return [worst_stretch(piece.gop_loss, width)[0] for width in GOP_LIMITS]
 
 
 def main() -> None:
@@ -108,7 +108,7 @@ def main() -> None:
                 for kind, (samples, rate, text) in enumerate(found)
             ]
         )
-        accepted = (scores <= list(MISFIT_LIMITS.values())).all(axis=2).sum(axis=0)
+        accepted = (scores <= list(GOP_LIMITS.values())).all(axis=2).sum(axis=0)
         row = [len(found), len(found) - accepted[0], *accepted[1:]]
         print(f"{name:22}{row[0]:5}{row[1]:16}{row[2]:16}{row[3]:23}  {scores[:, 0].max(axis=0).round()}")
         totals += row

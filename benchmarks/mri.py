@@ -18,9 +18,9 @@ from articulatory.mri.study import find_samples
 from articulatory.mri.templates import tongue_template
 from articulatory.shape.collection import read_collection
 from articulatory.shape.mesh import Mesh, vertex_normals
-from articulatory.shape.placement import moved
-from articulatory.shape.proximity import distance_to_surface
+from articulatory.shape.mouth import moved
 from benchmarks.simulated_mri import Head, write_scan
+from benchmarks.surfaces import distance_to_surface
 
 PHONES = ("a", "i", "ɛ", "o", "u", "s", "ʃ")  # the palate is marked on the first
 

@@ -5,10 +5,9 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from articulatory.clip import Clip
-from articulatory.render.formats import SUFFIXES
-from synth.speech import join
+from articulatory.tract.animation import Clip
 from synth.synthesizer import Synthesizer
+from synth.text.morphology import SUFFIXES, join
 
 SENTENCE = "Because these deer are gregarious, they go about in groups."
 

@@ -10,9 +10,8 @@ from pathlib import Path
 import numpy as np
 from matplotlib.tri import LinearTriInterpolator, Triangulation
 
-from articulatory.files import read_text
-from articulatory.shape.placement import in_model_frame
-from articulatory.timing import to_frames
+from articulatory.core.files import read_text
+from articulatory.core.timing import to_frames
 from synth import Synthesizer
 
 CRITERIA = {
@@ -37,7 +36,7 @@ def gaps_below(palate, points):
 
 def measure(speech):
     """Each phone's tokens, and the least gap in any frame."""
-    animation = in_model_frame(speech.tongue)
+    animation = speech.tongue.in_model_frame()
     mouth, palate = animation.mouth, animation.mouth.parts["palate"]
     half = mouth.base[:, 0] >= 0
     vertices = mouth.vertices(animation.pose)[:, half]
@@ -51,7 +50,7 @@ def measure(speech):
     ridge, velum = least(midline & (back < 0.22)), least(midline & (back > 0.5))
     channel, beside = least(midline & (back < 0.4)), least((side > 4) & (back < 0.55))
     sides = least((side > 8) & (back > 0.2) & (back < 0.5))
-    lips = (animation.face - mouth.closed_face)[:, 1:, 2] @ [1, -1]
+    lips = np.subtract(*((animation[lip] - mouth.closed[lip])[:, 2] for lip in ("upperlip", "lowerlip")))
     body = mouth.coil_positions(animation.pose)[:, 1:3].mean(axis=1)
     tokens = defaultdict(list)
     for phone in speech.phones:

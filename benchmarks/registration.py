@@ -15,17 +15,16 @@ from articulatory.registration.tracking import track
 from articulatory.shape.collection import read_collection
 from articulatory.shape.model import ShapeModel, built_in_shape
 from articulatory.shape.mouth import Mouth
-from synth.corpora.corpus import CorpusSettings
-from synth.corpora.takes import find_takes, with_sound_and_labels
-from synth.corpora.utterance import Utterance
-from tests.registration.reference import Reference, free_anatomy
+from benchmarks.reference_tracker import Reference, free_anatomy
+from synth.corpora.corpus import LabelSettings
+from synth.corpora.pairing import Utterance
+from synth.corpora.takes import find_takes, load_takes
 
 REFERENCE_RECORDINGS = 4
 
 
 def load(takes: list[Utterance]) -> list[Recording]:
-    setup, labels = Setup(), CorpusSettings()
-    return [with_sound_and_labels(setup.prepare(setup.read(take.ema), None), take, labels) for take in takes]
+    return list(load_takes(takes, Setup(), LabelSettings())[0])
 
 
 def register(name: str, recordings: Sequence[Recording], shape: ShapeModel) -> tuple[Mouth, list, float]:

@@ -12,8 +12,7 @@ import numpy as np
 from articulatory.shape.collection import read_collection
 from articulatory.shape.loading import load_shape
 from articulatory.shape.mesh import Mesh
-from articulatory.shape.proximity import distance_to_surface
-from articulatory.shape.surface_fit import fit_meshes
+from benchmarks.surfaces import distance_to_surface, fit_meshes
 
 
 def main() -> None:

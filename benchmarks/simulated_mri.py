@@ -14,13 +14,13 @@ import trimesh
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
 from articulatory.mri.landmarks import PALATE_LANDMARKS, TONGUE_LANDMARKS
 from articulatory.mri.scans import RAS_TO_LPS
 from articulatory.mri.templates import landmark_weights
 from articulatory.mri.volume import Volume
 from articulatory.shape.mesh import Mesh, rim, vertex_normals
-from articulatory.shape.placement import moved
+from articulatory.shape.mouth import moved
 from articulatory.shape.surface_fit import rigid_move
 
 LOW, HIGH = np.array([-44.0, -32, -66]), np.array([44.0, 96, 56])  # mm, the field of view

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
+from articulatory.core.timeline import Phone
 from synth.corpora.layouts import find_utterances
 from synth.labels.reader import read_labels
 from synth.text.frontend import FrontEnd
 from synth.text.letter_to_sound import built_in_letter_to_sound, is_held_out
 from synth.text.lexicon import built_in_lexicon
-from synth.timeline import Phone
 
 COLD_START = """
 import time, numpy, articulatory.files, synth.timeline, synth.phones

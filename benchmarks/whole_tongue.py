@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
 from articulatory.registration.regions import Region, coil_regions
 from articulatory.registration.speaker import fit_speaker
 from articulatory.registration.tracking import Tracker
 from articulatory.shape.collection import read_collection
 from articulatory.shape.hosvd import build_model
 from articulatory.shape.model import ShapeModel
-from articulatory.shape.placement import moved
+from articulatory.shape.mouth import moved
 
 MIDLINE = {"T1": 2544, "T2": 2069, "T3": 1250}
 FURTHER = {"T4": 0.0, "TL": 15.0, "TR": -15.0}  # mm to the left; each goes to its usual place

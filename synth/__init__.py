@@ -5,15 +5,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from articulatory.errors import InputError
-    from synth.speech import Speech
-    from synth.synthesizer import Synthesizer
+    from articulatory.core.errors import EnvironmentFault, InputError
+    from synth.synthesizer import Speech, Synthesizer
 
 # Otherwise ONNX Runtime stores a device identifier and reports each session to its maker.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-__all__ = ["InputError", "Speech", "Synthesizer"]
-_HOMES = {"InputError": "articulatory.errors", "Speech": "synth.speech", "Synthesizer": "synth.synthesizer"}
+__all__ = ["EnvironmentFault", "InputError", "Speech", "Synthesizer"]
+_HOMES = dict.fromkeys(__all__[:2], "articulatory.core.errors") | dict.fromkeys(
+    __all__[2:], "synth.synthesizer"
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.arrays import Floats
-from articulatory.errors import InputError
-from articulatory.files import PathLike
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike
 from articulatory.shape.model import PRIOR_BOX, ShapeModel
 from articulatory.shape.mouth import Mouth
 from synth.motion import MOUTH

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from articulatory.errors import InputError
-from articulatory.files import visible_files
+from articulatory.core.errors import InputError
+from articulatory.core.files import visible_files
 
 Kind: TypeAlias = Literal["voice", "motion"]
 

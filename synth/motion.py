@@ -7,23 +7,26 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.animation import Animation
-from articulatory.arrays import Floats, Ints
+from articulatory.core.arrays import Floats, Ints
+from articulatory.core.files import PathLike
+from articulatory.core.phones import PAUSE, features
+from articulatory.core.timeline import Phone, Timeline
+from articulatory.core.timing import FRAME_RATE
 from articulatory.ema.recording import FACE_COILS
-from articulatory.files import PathLike
 from articulatory.shape.contact import keep_below_palate
 from articulatory.shape.model import ShapeModel
 from articulatory.shape.mouth import Mouth
-from articulatory.timing import FRAME_RATE, PAUSE
+from articulatory.tract.animation import Animation
+from articulatory.tract.channels import POSE, Channel
 from synth.folders import ASSETS, MODEL, opening
-from synth.models.interface import EDGE_SILENCE, Frames, Stream, TrajectoryModel
-from synth.models.loading import load_model
-from synth.phones import features, stand_ins
-from synth.timeline import Phone, Timeline
+from synth.models.interface import EDGE_SILENCE, TrajectoryModel
+from synth.models.kinds import load_model
+from synth.streams import Frames, Stream
+from synth.symbols.accents import stand_ins
 
 BUILT_IN = ASSETS / "motion"
 MOUTH, SHAPE = "mouth.npz", "shape.npz"
-POSE, FACE = "pose", "face"
+FACE = "face"  # the stream of FACE_COILS. Any other stream is the channel of its name
 SURFACE_SHARE = 0.2  # of a pose's error; the rest is measured at the coils
 PASSAGE = 120  # phones generated at once; longer recordings are cut, so that memory stays flat
 OVERLAP = 24  # phones of context on either side of a passage
@@ -87,9 +90,11 @@ class Motion:
             share = _ease(times, first) * _ease(times[::-1], last)
             for name, rest in self._rest.items():
                 streams[name] = rest + share[:, None] * (streams[name] - rest)
-        pose = keep_below_palate(self.mouth, streams[POSE] @ self._to_pose, step=CONTACT_STEP)
-        face = streams[FACE].reshape(len(pose), -1, 3)
-        return Animation(self.mouth, pose.astype(np.float32), face.astype(np.float32), self.shape)
+        pose = keep_below_palate(self.mouth, streams.pop(POSE) @ self._to_pose, step=CONTACT_STEP)
+        face = dict(zip(FACE_COILS, np.hsplit(streams.pop(FACE), len(FACE_COILS)), strict=True))
+        tracks = {POSE: pose} | face | streams
+        channels = {name: Channel(values.astype(np.float32), "learned") for name, values in tracks.items()}
+        return Animation(self.mouth, channels, self.shape, timeline)
 
     def _familiar(self, timeline: Timeline) -> tuple[list[str], Ints]:
         """The timeline in phones that the model knows, and their frames."""
@@ -123,7 +128,7 @@ class Motion:
             if kept:
                 streams = self.model.generate(context[around], frames[around])
                 passages.append({name: values[skipped : skipped + kept] for name, values in streams.items()})
-        return {name: np.concatenate([passage[name] for passage in passages]) for name in (POSE, FACE)}
+        return {name: np.concatenate([passage[name] for passage in passages]) for name in passages[0]}
 
 
 def _ease(times: Floats, edge: Phone) -> Floats:

@@ -1,20 +1,43 @@
 """The front door: a voice and a motion model, joined by the timeline."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from articulatory.arrays import Floats
-from articulatory.errors import InputError
-from articulatory.files import PathLike
+import numpy as np
+
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError, naming
+from articulatory.core.files import PathLike
+from articulatory.core.timeline import OVERRUN, Timeline
+from articulatory.core.timing import FRAME_RATE
+from articulatory.render.formats import save
+from articulatory.tract.animation import Clip, join_animations
 from synth.anatomy import read_anatomy
 from synth.motion import Motion
 from synth.parallel import ahead
-from synth.speech import Speech, join
-from synth.timeline import Timeline
-from synth.voice import Voice, load_voice, locate_voice
+from synth.text.frontend import FrontEnd
+from synth.voices.kinds import Voice, load_voice, locate_voice
 
 RATES = (0.25, 4.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Speech(Clip):
+    """A clip that always has audio."""
+
+    audio: Floats
+
+    def save(self, path: PathLike) -> None:
+        """Write the format that the suffix names, such as .wav, .TextGrid, .glb or .html."""
+        save(self, path)
+
+    def _repr_html_(self) -> str:
+        """In a notebook, speech shows as the viewer."""
+        from articulatory.render.page import notebook_html
+
+        return notebook_html(self)
 
 
 class Synthesizer:
@@ -44,7 +67,9 @@ class Synthesizer:
 
     def say(self, text: str, rate: float = 1.0) -> Speech:
         """The whole text at once. A `rate` of 0.5 is half as fast."""
-        return join(self.stream(text, rate), text)
+        parts = list(self.stream(text, rate))
+        tongue = join_animations([part.tongue for part in parts], text)
+        return replace(parts[0], tongue=tongue, audio=np.concatenate([part.audio for part in parts]))
 
     def stream(self, text: str, rate: float = 1.0) -> Iterator[Speech]:
         """The text sentence by sentence, each with times from its own start. Memory stays flat."""
@@ -71,28 +96,41 @@ class Synthesizer:
 
         A text that does not fit the recording is an error, unless `force` is set.
         """
-        from synth.alignment.recording import time_by_labels, time_by_text
+        from synth.audio.files import read_audio
+        from synth.labels.reader import read_labels
 
         if text is not None and labels is None:
-            timed = time_by_text(Path(audio), text, self.motion.accent, self.lexicon, force)
+            from synth.alignment.sphinx import align
+
+            spoken = FrontEnd(self.motion.accent, lexicon=self.lexicon).transcribe(text)
+            samples, sample_rate = read_audio(audio)
+            with naming(audio):
+                timeline = align(samples, sample_rate, spoken, text, check=not force)
         elif labels is not None and text is None:
-            timed = time_by_labels(Path(audio), Path(labels), self.motion.accent, phoneset)
+            timeline = read_labels(labels, phoneset=phoneset, accent=self.motion.accent)
+            samples, sample_rate = read_audio(audio)
+            timeline = _fitted(timeline, len(samples) / sample_rate, labels, audio)
         else:
             raise InputError("give either the text of the recording or its labels.")
-        return self._with_tongue(*timed, from_rest=False)
+        return self._with_tongue(samples, sample_rate, timeline, from_rest=False)
 
     def _with_tongue(self, audio: Floats, sample_rate: int, timeline: Timeline, *, from_rest: bool) -> Speech:
         tongue = self.motion.move(timeline, from_rest=from_rest)
         if self.anatomy is not None:
-            from articulatory.shape.retarget import retarget
+            from articulatory.tract.retarget import retarget
 
             tongue = retarget(tongue, self.anatomy)
-        return Speech(
-            tongue,
-            audio=audio,
-            sample_rate=sample_rate,
-            phones=timeline.phones,
-            words=timeline.words,
-            text=timeline.text,
-            note=self.motion.note,
+        return Speech(tongue, audio, sample_rate, self.motion.note)
+
+
+def _fitted(timeline: Timeline, seconds: float, labels: PathLike, audio: PathLike) -> Timeline:
+    """The labels with their last pause fitted to the recording."""
+    if timeline.duration < 1 / FRAME_RATE:
+        raise InputError(f"{labels} has phones but no times. Give the sentence with --text instead.")
+    timeline = timeline.fitted_to(max(seconds, 1 / FRAME_RATE))
+    if timeline.duration > seconds + OVERRUN:
+        raise InputError(
+            f"{labels}: the labels end at {timeline.duration:.2f} s but the audio at {seconds:.2f} s. "
+            f"Check that they belong to {Path(audio).name}."
         )
+    return timeline

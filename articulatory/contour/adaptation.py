@@ -6,11 +6,11 @@ import numpy as np
 from scipy.optimize import least_squares, minimize
 from scipy.spatial.distance import cdist
 
-from articulatory.arrays import Floats
 from articulatory.contour.model import MOST_EXAMPLES, ContourModel, flat, pellets_at
 from articulatory.contour.rbf import fit_rbf, thinned
 from articulatory.contour.tracings import Contours
-from articulatory.errors import InputError
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
 
 CONDITION_PENALTY = 10.0  # against the mean log-likelihood of a frame
 KERNEL_WIDTH = 0.35  # of the landmarks' spread

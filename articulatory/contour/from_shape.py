@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from articulatory.arrays import Floats
 from articulatory.contour.model import ContourModel, train
 from articulatory.contour.tracings import POINTS, Contours
+from articulatory.core.arrays import Floats
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.midline import arc_lengths, surface_line
 from articulatory.shape.model import ShapeModel

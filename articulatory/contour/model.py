@@ -6,11 +6,11 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from articulatory.arrays import Floats
 from articulatory.contour.rbf import Choice, Rbf, fit_rbf, thinned
 from articulatory.contour.tracings import POINTS, Contours
-from articulatory.errors import InputError
-from articulatory.files import PathLike, read_arrays, refuse_newer, write_arrays
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike, read_arrays, refuse_newer, write_arrays
 from articulatory.shape.midline import along
 
 FORMAT_VERSION = 1

@@ -9,15 +9,14 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from articulatory.arrays import Ints
-from articulatory.contour.constriction import PLACES, place_names
 from articulatory.contour.model import flat
 from articulatory.contour.reconstruction import Reconstruction
 from articulatory.contour.tracings import POINTS
-from articulatory.errors import InputError
-from articulatory.files import replacing, write_arrays
+from articulatory.core.arrays import Ints
+from articulatory.core.files import write_arrays
+from articulatory.core.timing import FRAME_RATE
 from articulatory.render.canvas import Canvas
-from articulatory.timing import FRAME_RATE
+from articulatory.tract.constrictions import PLACES, place_names
 
 PICTURE_RATE = 50
 WIDTH, HEIGHT = 720, 540
@@ -37,7 +36,7 @@ def write_table(result: Reconstruction, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write(",".join(names) + "\n")
         for time, place, numbers in zip(
-            result.recording.times, place_names(result.depths), values, strict=True
+            result.recording.times, place_names(result.depths, result.place_starts), values, strict=True
         ):
             file.write((row % (time, place, *numbers.tolist())).replace("nan", "NaN"))
 
@@ -65,7 +64,7 @@ def write_plot(result: Reconstruction, path: Path) -> None:
     panels["d"].plot(times, result.constrictions.degree, color=TONGUE)
     panels["d"].set(ylabel="constriction degree (mm)", ylim=(0, None))
     panels["p"].plot(times, result.depths, ".", color=TONGUE, markersize=2)
-    bounds = np.r_[-4, list(PLACES.values())].clip(max=72)
+    bounds = np.r_[list(result.place_starts.values()), 72].clip(-4)
     panels["p"].set(xlabel="time (s)", ylabel="place (mm behind incisors)", ylim=bounds[[0, -1]])
     panels["p"].hlines(bounds[1:-1], times[0], times[-1], "0.85", linewidth=0.6)
     panels["p"].secondary_yaxis("right").set_yticks((bounds[:-1] + bounds[1:]) / 2, list(PLACES), fontsize=8)
@@ -82,7 +81,7 @@ def pictures(result: Reconstruction) -> Iterator[Ints]:
     picture, found, places = (
         np.asarray(renderer.buffer_rgba()),
         result.constrictions,
-        place_names(result.depths),
+        place_names(result.depths, result.place_starts),
     )
     for frame in range(0, len(result.contours), FRAME_RATE // PICTURE_RATE):
         picture[:] = 255
@@ -101,18 +100,3 @@ def write_video(result: Reconstruction, path: Path) -> None:
     from articulatory.render.mp4 import write_mp4
 
     write_mp4(path, pictures(result), PICTURE_RATE, result.recording.audio, result.recording.sample_rate)
-
-
-WRITERS = {".csv": write_table, ".npz": write_npz, ".mp4": write_video} | dict.fromkeys(
-    (".png", ".svg", ".pdf"), write_plot
-)
-
-
-def check_output(path: Path) -> None:
-    if path.suffix.lower() not in WRITERS:
-        raise InputError(f"{path}: contours are written as {' '.join(WRITERS)}.")
-
-
-def save(result: Reconstruction, path: Path) -> None:
-    with replacing(path) as draft:
-        WRITERS[path.suffix.lower()](result, draft)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from articulatory.arrays import Floats, Ints
+from articulatory.core.arrays import Floats, Ints
 
 MOST_CENTRES = 200
 WIDTHS = (4.0, 8.0, 16.0, 32.0, 55.0)  # mm

@@ -3,23 +3,28 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
-from articulatory.arrays import Floats
 from articulatory.contour.adaptation import adapt_to_pellets
-from articulatory.contour.constriction import Constrictions, constrictions, evenly, resting_on, traced_line
 from articulatory.contour.from_shape import landmarks_for, model_from_shape
-from articulatory.contour.model import ContourModel
+from articulatory.contour.model import ContourModel, pellets_at
+from articulatory.contour.rbf import thinned
+from articulatory.contour.tracings import POINTS
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike
 from articulatory.ema.recording import MIDLINE_COILS, Recording
-from articulatory.errors import InputError
-from articulatory.files import PathLike
 from articulatory.registration.calibration import calibrate
 from articulatory.registration.palate import read_palate
 from articulatory.shape.mesh import Mesh
-from articulatory.shape.midline import midline
+from articulatory.shape.midline import along, arc_lengths, midline
 from articulatory.shape.model import ShapeModel
-from articulatory.shape.placement import moved
+from articulatory.shape.mouth import moved
+from articulatory.tract.constrictions import Constrictions, constrictions, gaps_to_palate, place_starts
 
 SLACK = 3.0  # mm by which the 3D tongue, which the palate was estimated from, may overtop the contours
+STEP = 0.5  # mm between the points of a palate line
+TOUCHING = 99.0  # percentile of the contours' height that an estimated palate makes room for
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +37,7 @@ class Reconstruction:
     palate: Floats  # (points, 2) from front to back
     constrictions: Constrictions
     depths: Floats  # (frames,) mm from the upper incisors back to the constriction
+    place_starts: dict[str, float]
 
 
 def reconstruct(
@@ -65,11 +71,39 @@ def reconstruct(
     to_model = np.linalg.inv(mouth.placement)
     if given is None or isinstance(given, Mesh):
         roof = mouth.parts["palate"]
-        line = evenly(midline(Mesh(moved(roof.vertices, to_model), roof.faces)) @ roof.vertices[:, 1:])
+        line = spaced_line(midline(Mesh(moved(roof.vertices, to_model), roof.faces)) @ roof.vertices[:, 1:])
         over_pellets = line[:, 0] < np.nanmax(pellets[..., 0])
-        line = resting_on(line, contours, over_pellets * (SLACK if given is None else 0.0))
+        line = bent_onto(line, contours, over_pellets * (SLACK if given is None else 0.0))
     else:
         line = traced_line(given[:, 1:])
-    found = constrictions(contours, line)
+    found = constrictions(refined(contours), line)
     depths = moved(np.insert(found.palate, 0, mouth.placement[0, 3], axis=1), to_model)[:, 1]
-    return Reconstruction(recording, pellets, contours, line, found, depths)
+    return Reconstruction(recording, pellets, contours, line, found, depths, place_starts(mouth))
+
+
+def spaced_line(line: Floats) -> Floats:
+    lengths = arc_lengths(line)
+    return along(line, lengths, np.linspace(0, lengths[-1], 2 + int(lengths[-1] / STEP)))
+
+
+def traced_line(trace: Floats) -> Floats:
+    """The top of a palate trace (points, 2), which may run to and fro, from front to back."""
+    trace = trace[np.isfinite(trace).all(axis=1)]
+    trace = trace[np.argsort(-trace[:, 1])]
+    return spaced_line(trace[np.unique(np.rint(trace[:, 0] / 2), return_index=True)[1]])
+
+
+def refined(contours: Floats) -> Floats:
+    return pellets_at(contours, np.linspace(1, POINTS, 3 * POINTS - 2))
+
+
+def bent_onto(palate: Floats, contours: Floats, slack: Floats) -> Floats:
+    """An estimated palate, bent onto the highest contours. `slack` is how far each point may sink."""
+    contours = thinned(contours[~np.isnan(contours).any(axis=(1, 2))], 2000)
+    index, gaps = gaps_to_palate(refined(contours), palate)
+    deepest = np.tile(-slack, (len(contours), 1))
+    np.maximum.at(deepest, (np.arange(len(contours))[:, None], index), -gaps)
+    needed = lift = np.percentile(deepest, TOUCHING, axis=0)
+    for _ in range(8):
+        lift = gaussian_filter1d(np.maximum(lift, needed), 1.5 / STEP)
+    return palate + lift[:, None] * [0, 1]

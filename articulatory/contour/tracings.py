@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.arrays import Floats, Ints
+from articulatory.core.arrays import Floats, Ints
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike
+from articulatory.core.tables import Table, number, read_table
 from articulatory.ema.axes import axes_matrix
-from articulatory.errors import InputError
-from articulatory.files import PathLike
 from articulatory.shape.midline import along, arc_lengths
-from articulatory.tables import Table, number, read_table
 
 log = logging.getLogger(__name__)
 

@@ -5,10 +5,10 @@ from itertools import pairwise, permutations
 
 import numpy as np
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
 from articulatory.ema.recording import FACE_COILS, LATERAL_COILS, MIDLINE_COILS, TONGUE_COILS, Recording
 from articulatory.ema.roles import INCISOR
-from articulatory.errors import InputError
 
 MILLIMETRES = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "0.01mm": 0.01, "um": 0.001}
 DIRECTIONS = {

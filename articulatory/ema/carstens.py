@@ -5,8 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.ema.recording import Recording
-from articulatory.ema.source import Source
+from articulatory.ema.recording import Recording, Source
 
 MAGIC = b"AG50xDATA"
 VALUES = 7  # per sensor: x, y, z, phi, theta, rms, extra

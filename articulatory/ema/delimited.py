@@ -5,10 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from articulatory.core.tables import Table, read_table
 from articulatory.ema.axes import DEVICE
-from articulatory.ema.recording import Recording
-from articulatory.ema.source import CHANNEL, Source, in_three_axes, position_channels
-from articulatory.tables import Table, read_table
+from articulatory.ema.recording import CHANNEL, Recording, Source, in_three_axes, position_channels
 
 PELLETS = ("UL", "LL", "T1", "T2", "T3", "T4", "MNI", "MNM")
 UNTRACKED_PELLET = 1e6

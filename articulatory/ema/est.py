@@ -5,10 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.arrays import Floats
-from articulatory.ema.recording import Recording
-from articulatory.ema.source import Source, in_three_axes, position_channels
-from articulatory.files import PathLike, replacing
+from articulatory.core.arrays import Floats
+from articulatory.core.files import PathLike, replacing
+from articulatory.ema.recording import Recording, Source, in_three_axes, position_channels
 
 MAGIC = b"EST_File"
 NORMALIZED = (

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
 from articulatory.ema.axes import centres
 from articulatory.ema.recording import MIDLINE_COILS, Recording
 from articulatory.ema.roles import INCISOR, find_coil
-from articulatory.errors import InputError
 
 # Roughly where coils lie in an upright adult's mouth, in mm. It only has to tell the directions apart.
 USUAL_PLACES = {
@@ -33,31 +33,33 @@ STEEPEST = 40  # degrees between a bite plane and the level that the coils sugge
 
 @dataclass(frozen=True, eq=False)
 class HeadFrame:
-    """One frame for all of a session's recordings: positions @ turn + shift, after head correction."""
+    """A session's frame: positions @ rotation + translation, after head correction."""
 
     reference: tuple[str, ...]  # no coils, no head correction
     places: Floats  # (reference, 3) where head correction puts them
-    turn: Floats
-    shift: Floats
+    rotation: Floats
+    translation: Floats
 
     def correct(self, recording: Recording) -> Recording:
         """Frames with fewer than three reference coils, or with a mistracked one, become NaN."""
         positions = recording.positions
         if self.reference:
             seen = positions[:, coil_indices(recording, self.reference)]
-            turns, shifts = _rigid_fits(seen, self.places)
-            errors = np.nan_to_num(np.linalg.norm(seen @ turns + shifts - self.places, axis=2)).max(axis=1)
-            positions = positions @ turns + shifts
+            rotations, translations = _rigid_fits(seen, self.places)
+            errors = np.nan_to_num(np.linalg.norm(seen @ rotations + translations - self.places, axis=2)).max(
+                axis=1
+            )
+            positions = positions @ rotations + translations
             positions[errors > max(LOOSE, 4 * np.median(errors))] = np.nan
-        return replace(recording, positions=positions @ self.turn + self.shift, upright=True)
+        return replace(recording, positions=positions @ self.rotation + self.translation, upright=True)
 
 
 def find_head_frame(
     recording: Recording,
-    reference: Sequence[str] = (),
+    reference: Sequence[str | int] = (),
     *,
     bite: Recording | None = None,
-    bite_coils: Sequence[str] = (),
+    bite_coils: Sequence[str | int] = (),
 ) -> HeadFrame:
     """The frame of a session, from one raw recording of it and perhaps one of a bite plate.
 
@@ -68,18 +70,18 @@ def find_head_frame(
     places = _mean_places(recording, names) if names else np.empty((0, 3))
     frame = HeadFrame(names, places, np.eye(3), np.zeros(3))
     if not recording.upright and len(known := _usual_pairs(frame.correct(recording), places)):
-        (turn,), (shift,) = _rigid_fits(known[None, :, 0], known[:, 1])
-        frame = replace(frame, turn=turn, shift=shift[0])
+        (rotation,), (translation,) = _rigid_fits(known[None, :, 0], known[:, 1])
+        frame = replace(frame, rotation=rotation, translation=translation[0])
     if bite is not None:
         level = _levelling(frame.correct(bite), bite_coils)
-        frame = replace(frame, turn=frame.turn @ level, shift=frame.shift @ level)
+        frame = replace(frame, rotation=frame.rotation @ level, translation=frame.translation @ level)
     return frame
 
 
-def coil_indices(recording: Recording, coils: Sequence[str]) -> list[int]:
+def coil_indices(recording: Recording, coils: Sequence[str | int]) -> list[int]:
     """Coils by role, by the file's name for them, or by sensor number."""
     sensors = recording.sensors or recording.coils
-    roles = {role: at for at, role in enumerate(recording.coils) if role not in sensors}
+    roles: dict[str | int, int] = {role: at for at, role in enumerate(recording.coils) if role not in sensors}
     try:
         return [roles[coil] if coil in roles else find_coil(sensors, coil) for coil in coils]
     except InputError as error:
@@ -94,22 +96,22 @@ def _mean_places(recording: Recording, reference: tuple[str, ...]) -> Floats:
         raise InputError(
             f"{recording.name}: head correction needs three reference coils that are tracked at once."
         )
-    turns, shifts = _rigid_fits(seen, seen[len(seen) // 2])
-    places = np.median(seen @ turns + shifts, axis=0)
+    rotations, translations = _rigid_fits(seen, seen[len(seen) // 2])
+    places = np.median(seen @ rotations + translations, axis=0)
     if np.linalg.svd(places - places.mean(axis=0))[1][1] < THINNEST:
         raise InputError(f"{recording.name}: the reference coils lie on a line, so they cannot fix the head.")
     return places
 
 
 def _rigid_fits(points: Floats, target: Floats) -> tuple[Floats, Floats]:
-    """Kabsch's (frames, 3, 3) turns and (frames, 1, 3) shifts from each frame's points to the target."""
+    """Kabsch's (frames, 3, 3) rotations and (frames, 1, 3) translations of the points onto the target."""
     seen = ~np.isnan(points[..., :1])
     points, counts = np.nan_to_num(points), seen.sum(axis=1, keepdims=True)
     middle, goal = ((seen * at).sum(axis=1, keepdims=True) / np.maximum(counts, 1) for at in (points, target))
     left, _, right = np.linalg.svd((seen * (points - middle)).swapaxes(1, 2) @ (target - goal))
     left[..., 2] *= np.linalg.det(left @ right)[:, None]
-    turns = left @ right
-    return turns, np.where(counts >= 3, goal - middle @ turns, np.nan)
+    rotations = left @ right
+    return rotations, np.where(counts >= 3, goal - middle @ rotations, np.nan)
 
 
 def _usual_pairs(recording: Recording, reference: Floats) -> Floats:
@@ -129,8 +131,8 @@ def _usual_pairs(recording: Recording, reference: Floats) -> Floats:
     return np.array(pairs, float)
 
 
-def _levelling(bite: Recording, coils: Sequence[str]) -> Floats:
-    """The least turn that makes the plate level. Two coils along the midline give its slope alone."""
+def _levelling(bite: Recording, coils: Sequence[str | int]) -> Floats:
+    """The least rotation that makes the plate level. Two coils along the midline give its slope alone."""
     at = centres(bite)
     names = [bite.coils[index] for index in coil_indices(bite, coils)]
     if len(set(names)) < 2 or not set(names) <= set(at):
@@ -141,7 +143,7 @@ def _levelling(bite: Recording, coils: Sequence[str]) -> Floats:
     normal = [0, 0, 1] - along[:, 2] @ along
     if (tilt := np.degrees(np.arccos(np.linalg.norm(normal).clip(max=1)))) > STEEPEST:
         raise InputError(
-            f"{bite.name}: its coils {', '.join(coils)} slope by {tilt:.0f}° against the mouth,"
+            f"{bite.name}: its coils {', '.join(names)} slope by {tilt:.0f}° against the mouth,"
             " so they are not on a bite plate."
         )
     return Rotation.align_vectors([[0, 0, 1]], [normal])[0].as_matrix().T

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.ndimage import median_filter
 
-from articulatory.arrays import Floats, Mask
+from articulatory.core.arrays import Floats, Mask
 
 JUMP = 3.0  # mm in one sample, beyond the movement around it: at 100 Hz, 30 m/s², which no tongue reaches
 NOISY = 4  # times the upper quartile of the second differences, which a jump must exceed too

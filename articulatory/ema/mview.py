@@ -1,14 +1,15 @@
 """MVIEW's MATLAB files: the Haskins Production Rate Comparison and USC-TIMIT."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from articulatory.arrays import Floats
-from articulatory.ema.recording import Recording
-from articulatory.ema.source import Source, in_three_axes
-from articulatory.timing import Interval
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+from articulatory.core.timeline import Phone, Timeline, Word
+from articulatory.ema.recording import Recording, Source, in_three_axes
 
 HASKINS_AXES = "forward,left,up"
 USC_AXES = "forward,up,right"
@@ -31,13 +32,24 @@ def read_mview(path: Path) -> Source:
         in_three_axes(positions),
         audio=_audio(sound.get("SIGNAL", [])),
         sample_rate=round(float(sound.get("SRATE", 0))),
-        text=sound["SENTENCE"].strip() if isinstance(sound.get("SENTENCE"), str) else "",
-        phones=_intervals(sound.get("PHONES", [])),
-        words=_intervals(sound.get("WORDS", [])),
+        timeline=Timeline(
+            tuple(Phone(*each) for each in _intervals(sound.get("PHONES", []))),
+            tuple(Word(*each) for each in _intervals(sound.get("WORDS", []))),
+            sound["SENTENCE"].strip() if isinstance(sound.get("SENTENCE"), str) else "",
+            ipa=False,
+        ),
     )
     # Only the Haskins files carry the coils' angles too.
     angles = coils[0]["SIGNAL"].shape[1] > 3
     return Source(recording, "mm", (HASKINS_AXES, USC_AXES) if angles else (USC_AXES, HASKINS_AXES))
+
+
+def read_contents(path: Path) -> Recording:
+    """For the sentence, labels and audio inside the file, which are good even where its coils are not."""
+    try:
+        return read_mview(path).recording
+    except ValueError as error:
+        raise InputError(f"{path}: {error}.") from error
 
 
 def _entries(path: Path) -> list[dict[str, Any]]:
@@ -72,10 +84,10 @@ def _audio(signal: Floats) -> Floats | None:
     return (signal.reshape(len(signal), -1).mean(axis=1) / scale).astype(np.float32)
 
 
-def _intervals(labels: Any) -> tuple[Interval, ...]:
+def _intervals(labels: Any) -> Iterator[tuple[Any, ...]]:
     """Labels as the file spells them. MATLAB's array of one struct arrives as the struct itself."""
-    return tuple(
-        Interval(label["LABEL"] if isinstance(label["LABEL"], str) else "", *map(float, label["OFFS"]))
+    return (
+        (label["LABEL"] if isinstance(label["LABEL"], str) else "", *map(float, label["OFFS"]))
         for label in (labels if isinstance(labels, list) else [labels])
         if _has(label, "LABEL", "OFFS")
     )

@@ -7,12 +7,12 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 from scipy.signal import butter, sosfiltfilt
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+from articulatory.core.timing import FRAME_RATE
 from articulatory.ema.head import HeadFrame
 from articulatory.ema.mistracking import jumped, out_of_reach
 from articulatory.ema.recording import Recording
-from articulatory.errors import InputError
-from articulatory.timing import FRAME_RATE
 
 CUTOFF = 20.0  # Hz
 LONGEST_GAP = 0.1  # s

@@ -6,16 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike
 from articulatory.ema import axes as conventions
 from articulatory.ema import carstens, est
 from articulatory.ema.delimited import read_delimited
 from articulatory.ema.mview import read_mview
-from articulatory.ema.recording import Recording
+from articulatory.ema.recording import Recording, Source
 from articulatory.ema.roles import assign_roles
-from articulatory.ema.source import Source
-from articulatory.errors import InputError
-from articulatory.files import PathLike
 
 READERS = {
     ".ema": est.read_est,

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from articulatory.core.errors import InputError
 from articulatory.ema.recording import FACE_COILS, LATERAL_COILS, MIDLINE_COILS, TONGUE_COILS
-from articulatory.errors import InputError
 
 INCISOR = "ref"  # the reference coil on the upper incisors
 ROLES = (*TONGUE_COILS, *FACE_COILS, INCISOR)

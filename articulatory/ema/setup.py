@@ -1,15 +1,16 @@
 """How a lab made its recordings, and loading them accordingly."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
 from articulatory.ema.axes import DEVICE
-from articulatory.ema.head import HeadFrame, find_head_frame
+from articulatory.ema.head import HeadFrame, coil_indices, find_head_frame
 from articulatory.ema.preprocessing import CUTOFF, prepare
 from articulatory.ema.reader import read_ema
 from articulatory.ema.recording import Recording
-from articulatory.errors import InputError
 
 log = logging.getLogger(__name__)
 
@@ -18,13 +19,14 @@ log = logging.getLogger(__name__)
 class Setup:
     """The options of `read_ema`, `find_head_frame` and `prepare` for one session."""
 
-    coils: str | None = None
+    # Role -> name or sensor number, or the same as "T1=TT,jaw=5".
+    coils: dict[str, str | int] | str | None = field(default_factory=dict, hash=False)
     units: str | None = None
     axes: str | None = None
-    reference: tuple[str, ...] = ()
-    bite_plane: Path | None = None
-    bite_coils: tuple[str, ...] = ()
-    audio_offset: float = 0.0
+    reference: tuple[str | int, ...] = ()  # coils fixed to the head
+    bite_plane: Path | None = None  # a recording of the bite plate
+    bite_coils: tuple[str | int, ...] = ()
+    audio_offset: float = 0.0  # s added to the EMA's times: positive where EMA leads
     cutoff: float = CUTOFF
 
     def read(self, path: Path, *, roles: bool = True) -> Recording:
@@ -46,6 +48,13 @@ class Setup:
             log.warning("%s: no reference coils are named, so any movement of the head stays in.", first)
         bite = self.read(self.bite_plane, roles=False) if self.bite_plane else None
         return find_head_frame(recording, self.reference, bite=bite, bite_coils=self.bite_coils)
+
+    def trace(self, path: Path, coil: str, head: HeadFrame | None) -> Floats:
+        """(frames, 3) where one coil went, as when it is drawn along the palate."""
+        recording = self.read(path, roles=False)
+        return (head.correct(recording) if head else recording).positions[
+            :, coil_indices(recording, [coil])[0]
+        ]
 
     def prepare(self, recording: Recording, head: HeadFrame | None) -> Recording:
         return prepare(recording, audio_offset=self.audio_offset, cutoff=self.cutoff, head=head)

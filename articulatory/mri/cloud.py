@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from articulatory.arrays import Floats, Ints, Mask
+from articulatory.core.arrays import Floats, Ints, Mask
 from articulatory.mri.enhancement import surface_normals
 from articulatory.mri.volume import Volume
 from articulatory.shape.mesh import Mesh, vertex_normals
-from articulatory.shape.placement import moved
+from articulatory.shape.mouth import moved
 
 WIDEST_ANGLE = 60.0  # degrees between the normals of a vertex and its partner
 NORMAL_LENGTH = 3.0  # mm that a unit of difference between normals counts for in the search

@@ -7,7 +7,7 @@ from numpy.polynomial.legendre import leggrid3d, legvander3d
 from scipy import ndimage
 from skimage.filters import threshold_otsu
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
 
 TIME_STEP = 0.15  # the explicit scheme is stable below 1/6
 STEPS_PER_TENSOR = 4

@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 import numpy as np
 from tqdm import tqdm
 
-from articulatory.arrays import Floats, Mask
-from articulatory.errors import InputError
-from articulatory.mri.head_motion import head_motion, skull_region
+from articulatory.core.arrays import Floats, Mask
+from articulatory.core.errors import InputError
+from articulatory.mri.alignment import head_motion, skull_region
 from articulatory.mri.landmarks import PALATE_LANDMARKS, TONGUE_LANDMARKS, Landmarks
-from articulatory.mri.matching import Target, bend, buried_share, gaps, match_template, smoothed
+from articulatory.mri.matching import MatchTarget, bend, buried_share, gaps, match_template, smoothed
 from articulatory.mri.observation import Settings, observe, open_sample
 from articulatory.mri.palate import match_palate, model_frames, with_palate
 from articulatory.mri.volume import Volume
@@ -22,7 +22,7 @@ from articulatory.shape.collection import Collection
 from articulatory.shape.database import Sample
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.model import ShapeModel
-from articulatory.shape.placement import moved
+from articulatory.shape.mouth import moved
 from articulatory.shape.surface_fit import Pulls, SurfaceFit, fit_surfaces
 
 log = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ class Extraction:
     palate: Mesh | None
     to_model: Floats  # (4, 4) takes out the head's position; the identity where there is no palate
     correlation: float  # of the skull with the reference scan's, after head motion
-    target: Target
+    target: MatchTarget
     slices: tuple[Volume, ...]  # across x, y and z, for the report
 
     @property
@@ -148,7 +148,7 @@ def find_tongue(
         palate = Mesh(moved(reference.palate.vertices, motion), reference.palate.faces)
         to_model = reference.to_model @ np.linalg.inv(motion)
         cloud = with_palate(cloud, tissue, palate, reference.seen)
-    target = Target(
+    target = MatchTarget(
         cloud,
         stacked(template.landmarks, TONGUE_LANDMARKS),
         marks,

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.arrays import Floats
-from articulatory.errors import InputError
-from articulatory.files import PathLike, read_text
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike, read_text
+from articulatory.core.tables import number, read_table
 from articulatory.mri.volume import Volume
-from articulatory.shape.placement import moved
-from articulatory.tables import number, read_table
+from articulatory.shape.mouth import moved
 
 TONGUE_LANDMARKS = ("frenulum", "tip", "body", "back", "root")
 PALATE_LANDMARKS = ("incisors", "vault", "palate_end")

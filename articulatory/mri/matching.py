@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array, diags_array
 from scipy.sparse.linalg import splu
 
-from articulatory.arrays import Floats, Ints
+from articulatory.core.arrays import Floats, Ints
 from articulatory.mri.alignment import align_with_scale, procrustes
 from articulatory.mri.cloud import Cloud, Search
 from articulatory.shape.mesh import Mesh, edges, rim, vertex_normals
@@ -32,7 +32,7 @@ JAW_REACH = 0.75  # the share of the tongue's length, and of its height, that th
 
 
 @dataclass(frozen=True, eq=False)
-class Target:
+class MatchTarget:
     """What a scan says about one articulator."""
 
     cloud: Cloud
@@ -82,7 +82,7 @@ def buried_share(tongue: Mesh) -> Floats:
     return (np.min(margins, axis=0) / 0.2).clip(0, 1)
 
 
-def match_template(template: ShapeModel, target: Target, *, stiffness: float = 1.0) -> Mesh:
+def match_template(template: ShapeModel, target: MatchTarget, *, stiffness: float = 1.0) -> Mesh:
     """Align by the landmarks, fit the template's weights if it has any, align with scaling, and bend."""
     placement = procrustes(template.core[0, 0, target.vertices], target.landmarks, upright=UPRIGHT)
     fit = SurfaceFit(np.zeros(template.anatomy_size), np.zeros((1, template.pose_size)), placement)
@@ -100,7 +100,7 @@ def adjacency(pairs: Ints, size: int) -> csr_array:
     return links + links.T
 
 
-def bend(template: Mesh, target: Target, stiffness: float = 1.0) -> Mesh:
+def bend(template: Mesh, target: MatchTarget, stiffness: float = 1.0) -> Mesh:
     """Minimise data, smoothness and landmark terms, the last two weaker at each step (equation 2.39).
 
     The thesis gives each vertex a rigid motion. Here it has a displacement whose bending is penalised, so

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from articulatory.arrays import Floats
-from articulatory.errors import InputError
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
 from articulatory.mri.cloud import Cloud, surface_points
 from articulatory.mri.enhancement import brightness, diffuse
 from articulatory.mri.landmarks import Landmarks, read_landmarks

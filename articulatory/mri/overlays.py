@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
+from articulatory.core.report import Report
 from articulatory.mri.extraction import Extraction
-from articulatory.report import Report
 from articulatory.shape.midline import section
 
 PLANES = ("sagittal", "coronal", "transverse")

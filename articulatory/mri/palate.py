@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from articulatory.arrays import Floats, Mask
+from articulatory.core.arrays import Floats, Mask
 from articulatory.mri.alignment import procrustes
 from articulatory.mri.cloud import Cloud
-from articulatory.mri.matching import Target, match_template
+from articulatory.mri.matching import MatchTarget, match_template
 from articulatory.mri.templates import built_in_palate, palate_template
 from articulatory.mri.volume import Volume
 from articulatory.shape.contact import Roof
 from articulatory.shape.mesh import Mesh, vertex_normals
-from articulatory.shape.placement import moved
+from articulatory.shape.mouth import moved
 
 DEEPEST = 8.0  # mm below its lowest landmark that the palate may reach
 COLUMN = 2.0  # mm
@@ -34,7 +34,7 @@ def match_palate(cloud: Cloud, landmarks: Floats) -> tuple[Mesh, Mask]:
     cloud = cloud[cloud.points[:, 2] < cloud.points[lowest[column.ravel()], 2] + COLUMN]
     template = palate_template()
     vertices, count = np.array(list(template.landmarks.values())), template.core.shape[2]
-    target = Target(cloud, vertices, landmarks, np.zeros(count), LANDMARK_WEIGHT)
+    target = MatchTarget(cloud, vertices, landmarks, np.zeros(count), LANDMARK_WEIGHT)
     palate = match_template(template, target)
     return palate, np.isin(np.arange(count), target.search.partners(palate, SEEN)[0])
 

@@ -10,9 +10,9 @@ import pydicom
 from pydicom.misc import is_dicom
 from pydicom.pixels import apply_modality_lut
 
-from articulatory.arrays import Floats
-from articulatory.errors import InputError
-from articulatory.files import PathLike, visible_files
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike, visible_files
 from articulatory.mri.volume import Volume
 
 NIFTI_SUFFIXES = (".nii", ".nii.gz")

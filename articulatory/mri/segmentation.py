@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 from skimage.filters import threshold_otsu
 from skimage.segmentation import morphological_chan_vese
 
-from articulatory.arrays import Floats, Mask
+from articulatory.core.arrays import Floats, Mask
 
 BRIGHTEST = 1.3  # fat is far brighter than muscle, and must not become a class of its own
 SEED_MARGIN = 0.2  # voxels this far from Otsu's threshold stand in for a user's annotations

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pydicom.misc import is_dicom
 
-from articulatory.errors import InputError
-from articulatory.files import visible_files
+from articulatory.core.errors import InputError
+from articulatory.core.files import visible_files
 from articulatory.mri.extraction import Extraction
 from articulatory.mri.landmarks import LANDMARK_SUFFIXES
 from articulatory.mri.palate import whole_palate
@@ -23,7 +23,7 @@ from articulatory.shape.database import (
     read_database,
 )
 from articulatory.shape.mesh import MESH_SUFFIXES, write_mesh
-from articulatory.shape.placement import moved
+from articulatory.shape.mouth import moved
 
 
 def find_samples(path: Path, landmarks: Path | None = None) -> list[Sample]:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.arrays import Floats
-from articulatory.errors import InputError
-from articulatory.files import PathLike, read_text
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike, read_text
 from articulatory.mri.alignment import procrustes
 from articulatory.mri.landmarks import PALATE_LANDMARKS, TONGUE_LANDMARKS, anatomy_fault, landmark_name
 from articulatory.shape.collection import read_mouth_mesh
@@ -17,7 +17,7 @@ from articulatory.shape.loading import load_shape
 from articulatory.shape.mesh import MESH_SUFFIXES, Mesh, facing_outward, rim
 from articulatory.shape.midline import midline, surface_line
 from articulatory.shape.model import ShapeModel, built_in_shape
-from articulatory.shape.placement import moved
+from articulatory.shape.mouth import moved
 
 HARD_PALATE_LENGTH = 45.0  # mm, of the built-in one
 INSIDE_TEETH = 0.8  # of the built-in palate's width

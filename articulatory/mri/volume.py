@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 from scipy import ndimage
 
-from articulatory.arrays import Floats, Mask
-from articulatory.shape.placement import moved
+from articulatory.core.arrays import Floats, Mask
+from articulatory.shape.mouth import moved
 
 FINEST_CROP = 1.0  # mm: a tongue mesh gains nothing from smaller voxels
 COARSEST_CROP = 1.6

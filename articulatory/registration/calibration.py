@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike, read_text, write_text
 from articulatory.ema.axes import direction_fault
 from articulatory.ema.recording import FACE_COILS, TONGUE_COILS, Recording
-from articulatory.errors import InputError
-from articulatory.files import PathLike, read_text, replacing
 from articulatory.registration.fitting import fit_mouth
 from articulatory.registration.palate import read_palate
 from articulatory.registration.regluing import Regluing
@@ -41,8 +41,9 @@ class Calibration:
 
     def save(self, folder: PathLike) -> None:
         self.mouth.save(Path(folder, "mouth.npz"))
-        with replacing(Path(folder, "calibration.json")) as draft:
-            draft.write_text(json.dumps({"notes": self.notes, **asdict(self.session)}, indent=1))
+        write_text(
+            Path(folder, "calibration.json"), json.dumps({"notes": self.notes, **asdict(self.session)})
+        )
 
     @classmethod
     def load(cls, folder: PathLike) -> "Calibration":

@@ -7,9 +7,11 @@ from itertools import pairwise
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
+from articulatory.core.phones import PAUSE
+from articulatory.core.timeline import Interval
+from articulatory.core.timing import FRAME_RATE, to_frames
 from articulatory.ema.preprocessing import bridge_gaps
-from articulatory.timing import FRAME_RATE, PAUSE, Interval, to_frames
 
 # From the middle of the first phone to the middle of the second; they meet at 0.5.
 PROGRESS = np.linspace(0, 1, 21)

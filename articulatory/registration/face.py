@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from articulatory.arrays import Floats
-from articulatory.ema.recording import FACE_COILS, Recording
-from articulatory.registration.speech import Sample
+from articulatory.core.arrays import Floats
+from articulatory.core.phones import is_closure
+from articulatory.core.timing import to_frames
+from articulatory.ema.recording import LIP_COILS, Recording
+from articulatory.registration.speech import SpeechFrames
 from articulatory.shape.mouth import Mouth
-from articulatory.timing import to_frames
+from articulatory.tract.channels import Channel
 
-BILABIALS = ("p", "b", "m")
 TEETH_GAP = 0.5  # mm that are left between the teeth where the jaw is highest in speech
 USUAL_OPENING = 4.0  # mm of jaw opening under the mean tongue
 JAW_PER_TONGUE = 0.5  # mm of jaw for each mm that the front of the tongue sinks
@@ -20,33 +21,34 @@ OPENING = np.array([0, 0.4, -1])  # the incisors swing down and back
 
 def lip_closures(recording: Recording) -> list[float]:
     """The least distance in mm between the lip coils during each p, b and m."""
-    if not set(FACE_COILS[1:]) <= set(recording.coils):
+    if not recording.timeline.ipa or not set(LIP_COILS) <= set(recording.coils):
         return []
-    aperture = _aperture(recording.select(FACE_COILS[1:]))
-    spans = [to_frames([phone.start, phone.end]) for phone in recording.phones if phone.label in BILABIALS]
+    aperture = _aperture(recording.select(LIP_COILS))
+    closed = [phone for phone in recording.phones if is_closure(phone.label, "bilabial")]
+    spans = [to_frames([phone.start, phone.end]) for phone in closed]
     least = [aperture[start:end].min() for start, end in spans if len(aperture[start:end])]
     return [float(value) for value in least if not np.isnan(value)]
 
 
-def closed_coils(sample: Sample, closures: Sequence[float]) -> dict[str, Floats]:
+def closed_coils(sample: SpeechFrames, closures: Sequence[float]) -> dict[str, Floats]:
     """Where each recorded face coil lies with the teeth together and the lips just closed."""
     closed = {}
     # Each is at its extreme when closed: the jaw and lower lip high, the upper lip low.
-    for coil, sign in zip(FACE_COILS, (1, -1, 1), strict=True):
+    for coil, sign in {"jaw": 1, "upperlip": -1, "lowerlip": 1}.items():
         if len(track := sample.complete(coil)[:, 0]):
             closed[coil] = track[sign * track[:, 2] >= np.percentile(sign * track[:, 2], 95)].mean(axis=0)
     if "jaw" in closed:
         closed["jaw"] = closed["jaw"] - TEETH_GAP * OPENING
-    if len(lips := sample.complete(*FACE_COILS[1:])):
+    if len(lips := sample.complete(*LIP_COILS)):
         aperture = _aperture(lips)
         # The lips go on pressing after they meet, so they meet at the wide end of their closures.
         meeting = np.percentile(aperture, 6)
         if closures:
             meeting = np.clip(np.percentile(closures, 90), aperture.min(), np.percentile(aperture, 20))
         nearest = np.argsort(np.abs(aperture - meeting))[: 1 + len(lips) // 50]
-        closed |= dict(zip(FACE_COILS[1:], lips[nearest].mean(axis=0), strict=True))
+        closed |= dict(zip(LIP_COILS, lips[nearest].mean(axis=0), strict=True))
     # Lips pout as they close. They lie against the teeth when drawn back, the lower one along with the jaw.
-    for lip in closed.keys() & FACE_COILS[1:]:
+    for lip in closed.keys() & LIP_COILS:
         back = sample.complete(lip)[:, 0, 1]
         if lip == "lowerlip" and len(both := sample.complete(lip, "jaw")):
             back = both[:, 0, 1] - both[:, 1, 1] + closed["jaw"][1]
@@ -54,26 +56,29 @@ def closed_coils(sample: Sample, closures: Sequence[float]) -> dict[str, Floats]
     return closed
 
 
-def track_face(recording: Recording, mouth: Mouth, pose: Floats, *, partial: bool) -> Floats:
-    """(frames, FACE_COILS, 3). Without its coil the jaw follows the tongue and the lower lip;
+def track_face(recording: Recording, mouth: Mouth, pose: Floats, *, partial: bool) -> dict[str, Channel]:
+    """Without its coil the jaw follows the tongue and the lower lip;
     the lower lip follows the jaw; and the upper lip stays still."""
     shifts = {
         coil: recording.select((coil,))[:, 0] - closed
-        for coil, closed in zip(FACE_COILS, mouth.closed_face, strict=True)
+        for coil, closed in mouth.closed.items()
         if coil in recording.coils
     }
     if partial:
         shifts = {coil: shift for coil, shift in shifts.items() if not np.isnan(shift).all()}
-    turn = mouth.placement[:3, :3]
+    rotation, measured = mouth.placement[:3, :3], set(shifts)
     if "jaw" not in shifts:
         front = mouth.basis[:, list(mouth.coils.values())[:2]].mean(axis=1)
-        opening = USUAL_OPENING - JAW_PER_TONGUE * pose @ front @ turn[:, 2]
+        opening = USUAL_OPENING - JAW_PER_TONGUE * pose @ front @ rotation[:, 2]
         if "lowerlip" in shifts:
-            opening = (opening - shifts["lowerlip"] @ turn[:, 2] / LIP_PER_JAW) / 2
-        shifts["jaw"] = np.maximum(opening, 0)[:, None] * (turn @ OPENING)
+            opening = (opening - shifts["lowerlip"] @ rotation[:, 2] / LIP_PER_JAW) / 2
+        shifts["jaw"] = np.maximum(opening, 0)[:, None] * (rotation @ OPENING)
     shifts.setdefault("lowerlip", LIP_PER_JAW * shifts["jaw"])
     shifts.setdefault("upperlip", np.zeros((len(pose), 3)))
-    return mouth.closed_face + np.stack([shifts[coil] for coil in FACE_COILS], axis=1)
+    return {
+        coil: Channel(closed + shifts[coil], "measured" if coil in measured else "inferred")
+        for coil, closed in mouth.closed.items()
+    }
 
 
 def _aperture(lips: Floats) -> Floats:

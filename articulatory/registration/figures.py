@@ -7,7 +7,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import TABLEAU_COLORS
 from matplotlib.figure import Figure
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
 from articulatory.registration.diphones import PROGRESS, Diphone
 from articulatory.registration.plausibility import VOLUME_RANGE
 from articulatory.registration.quality import Quality
@@ -15,7 +15,6 @@ from articulatory.shape.mesh import Mesh
 from articulatory.shape.midline import midline, section
 from articulatory.shape.model import PRIOR_BOX
 from articulatory.shape.mouth import Mouth
-from articulatory.shape.placement import placed
 
 INK, TONGUE, COIL, LIMIT = "#26221f", "#d1495b", "#3d6a8a", "#b9b1aa"
 DIPHONE_WEIGHTS = 6  # as many as the thesis plots
@@ -57,7 +56,7 @@ def plot_weights(quality: Quality, mouth: Mouth) -> Figure:
 
 
 def plot_palate(quality: Quality, mouth: Mouth) -> Figure:
-    mouth = placed(mouth, np.linalg.inv(mouth.placement))
+    mouth = mouth.in_model_frame()
     figure = Figure(figsize=(10, 6), layout="constrained")
     panel = figure.subplots()
     line = midline(Mesh(mouth.base, mouth.faces))

@@ -7,19 +7,24 @@ from functools import partial
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
 from articulatory.ema.recording import FACE_COILS, LATERAL_COILS, MIDLINE_COILS, TONGUE_COILS
 from articulatory.ema.roles import INCISOR
 from articulatory.registration.face import closed_coils
-from articulatory.registration.palate import checked_trace, contacts, highest_reach, making_room, resting_on
+from articulatory.registration.palate import (
+    checked_trace,
+    closure_points,
+    highest_reach,
+    making_room,
+    resting_on,
+)
 from articulatory.registration.regions import coil_regions
 from articulatory.registration.speaker import fit_speaker
-from articulatory.registration.speech import Sample
+from articulatory.registration.speech import SpeechFrames
 from articulatory.registration.tracking import Tracker
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.model import ShapeModel
-from articulatory.shape.mouth import Mouth
-from articulatory.shape.placement import moved, placed
+from articulatory.shape.mouth import Mouth, moved, placed
 from articulatory.shape.surroundings import build_mouth
 
 PALATE_FRAMES = 2000
@@ -27,7 +32,7 @@ ELSEWHERE = 14.0  # mm from its usual place, at which a face coil is on the chin
 
 
 def fit_mouth(
-    shape: ShapeModel, sample: Sample, closures: Sequence[float], palate: Mesh | Floats | None
+    shape: ShapeModel, sample: SpeechFrames, closures: Sequence[float], palate: Mesh | Floats | None
 ) -> Mouth:
     """`palate` is a mesh in the model's frame, a trace in the sample's, or None to estimate it."""
     coils = tuple(coil for coil in TONGUE_COILS if coil in sample.coils)
@@ -48,8 +53,7 @@ def fit_mouth(
     pose = Tracker(tongue).fit(moved(frames, to_model), coherence=0)
     trace = moved(palate, to_model) if isinstance(palate, np.ndarray) else palate
     mouth = placed(_housed(shape, tongue, pose, trace), np.linalg.inv(to_model))
-    closed_face = [closed.get(coil, at) for coil, at in zip(FACE_COILS, mouth.closed_face, strict=True)]
-    return replace(mouth, closed_face=np.array(closed_face))
+    return replace(mouth, closed=mouth.closed | closed)
 
 
 def _housed(shape: ShapeModel, tongue: Mouth, pose: Floats, palate: Mesh | Floats | None) -> Mouth:
@@ -63,13 +67,13 @@ def _housed(shape: ShapeModel, tongue: Mouth, pose: Floats, palate: Mesh | Float
         vault = build().parts["palate"].vertices
         edge = vault[np.linalg.norm(vault[:, :2] - [reach[0, 0], vault[:, 1].min() + 2], axis=1).argmin()]
         edge = np.append(edge[:2], min(edge[2], reach[0, 2] + 1))  # unless the ridge would hang below it
-        trace = contacts(reach) if palate is None else checked_trace(palate, reach)
+        trace = closure_points(reach) if palate is None else checked_trace(palate, reach)
         mouth = build(trace=np.vstack([edge, trace]))
     return making_room(replace(mouth, basis=tongue.basis), pose)
 
 
-def _midsagittal(sample: Sample) -> Floats:
-    """The (4, 4) turn about z and shift that bring the midline coils into the plane x = 0 (section 5.3.5)."""
+def _midsagittal(sample: SpeechFrames) -> Floats:
+    """The (4, 4) move, level, that brings the midline coils into the plane x = 0 (section 5.3.5)."""
     midline = [sample.mean(coil) for coil in MIDLINE_COILS if coil in sample.coils]
     midline = midline or [np.mean([sample.mean(coil) for coil in LATERAL_COILS], axis=0)]
     row = np.array(midline + [sample.mean(coil) for coil in FACE_COILS if coil in sample.coils])
@@ -82,12 +86,12 @@ def _midsagittal(sample: Sample) -> Floats:
 
 
 def _face_anchor(
-    shape: ShapeModel, sample: Sample, closed: dict[str, Floats], upright: Floats, shift: Floats
+    shape: ShapeModel, sample: SpeechFrames, closed: dict[str, Floats], upright: Floats, shift: Floats
 ) -> Floats | None:
     """(2, 3) the middle of the face coils, upright and in the model. `shift` is the tongue's rough guess."""
     usual = build_mouth(shape, np.zeros(shape.anatomy_size))
     gum = usual.parts["upper_gum"].vertices
-    expected = dict(zip(FACE_COILS, usual.closed_face, strict=True)) | {INCISOR: gum[gum[:, 1].argmin()]}
+    expected = usual.closed | {INCISOR: gum[gum[:, 1].argmin()]}
     recorded = closed | ({INCISOR: sample.mean(INCISOR)} if INCISOR in sample.coils else {})
     pairs = [(moved(at, upright), expected[coil]) for coil, at in recorded.items()]
     pairs = [(at, usual) for at, usual in pairs if np.linalg.norm((usual - at - shift)[1:]) < ELSEWHERE]

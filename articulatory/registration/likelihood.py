@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize, minimize_scalar
 
-from articulatory.arrays import Floats, Ints
+from articulatory.core.arrays import Floats, Ints
 from articulatory.ema.recording import MIDLINE_COILS
 from articulatory.registration.regions import Region
 from articulatory.shape.model import ShapeModel
@@ -73,10 +73,10 @@ class Likelihood:
         )
 
     def position(self, vertices: Ints, anatomy: Floats | None, pitch: float) -> tuple[Floats, Floats]:
-        """(choices,) cost of the coils' means and (choices, 3) the best shift; with None, for any anatomy."""
+        """(choices,) cost of the coils' means and (choices, 3) the best translation. None is any anatomy."""
         core, coils = self._core(vertices), vertices.shape[1]
         project = self._turned(vertices, 0)
-        shift = (self.anchor[1] - pitched(pitch) @ self.anchor[0]) * [0, 1, 1]
+        translation = (self.anchor[1] - pitched(pitch) @ self.anchor[0]) * [0, 1, 1]
         slides = self.spread * np.diag([0, 1, 1])
         slid = project @ np.tile(slides, (coils, 1))
         doubt = (
@@ -89,12 +89,12 @@ class Likelihood:
             rest = rest + np.tensordot(anatomy, core[1:, 0], 1)
         errors = (
             self.mean[:coils] @ pitched(pitch).T
-            + shift
+            + translation
             - rest[np.searchsorted(np.unique(vertices), vertices)]
         )
         errors = errors.reshape(len(vertices), -1) @ project.T
         pull = np.linalg.solve(doubt, errors[..., None])[..., 0]
-        return (errors * pull).sum(axis=1), shift - pull @ slid @ slides
+        return (errors * pull).sum(axis=1), translation - pull @ slid @ slides
 
     def _core(self, vertices: Ints) -> Floats:
         """The model cut down to the few vertices in use."""

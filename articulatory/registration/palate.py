@@ -6,16 +6,16 @@ from pathlib import Path
 import numpy as np
 from scipy.ndimage import gaussian_filter, map_coordinates
 
-from articulatory.arrays import Floats, Ints
+from articulatory.core.arrays import Floats, Ints
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike
+from articulatory.core.tables import read_table
 from articulatory.ema.reader import read_ema
-from articulatory.ema.source import position_channels
-from articulatory.errors import InputError
-from articulatory.files import PathLike
+from articulatory.ema.recording import position_channels
 from articulatory.shape.collection import read_mouth_mesh
 from articulatory.shape.contact import Roof
 from articulatory.shape.mesh import MESH_SUFFIXES, Mesh
 from articulatory.shape.mouth import Mouth
-from articulatory.tables import read_table
 
 CELL = 2.0  # mm
 TOUCHING = 99.0  # percentile of the tongue's height at which it is taken to touch
@@ -55,7 +55,7 @@ def highest_reach(mouth: Mouth, pose: Floats) -> Floats:
     return trace[(trace[:, 1] > front) & (trace[:, 1] < back)]
 
 
-def contacts(reach: Floats) -> Floats:
+def closure_points(reach: Floats) -> Floats:
     """The ends of the reach, where t and k close. Between them the tongue need never touch the vault."""
     return reach[(reach[:, 1] < reach[0, 1] + 3.5 * CELL) | (reach[:, 1] > reach[-1, 1] - 3.5 * CELL)]
 

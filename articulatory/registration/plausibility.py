@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from articulatory.arrays import Floats, Ints, Mask
+from articulatory.core.arrays import Floats, Ints, Mask
 from articulatory.shape.mesh import rim
 from articulatory.shape.model import PRIOR_BOX
 from articulatory.shape.mouth import Mouth

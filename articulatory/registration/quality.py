@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from articulatory.arrays import Floats, Mask
+from articulatory.core.arrays import Floats, Mask
 from articulatory.ema.recording import LATERAL_COILS, Recording
 from articulatory.registration.plausibility import VOLUME_RANGE, plausibility
 from articulatory.registration.speech import speech_frames

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from articulatory.arrays import Floats, Ints
+from articulatory.core.arrays import Floats, Ints
 from articulatory.ema.recording import LATERAL_COILS
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.midline import arc_lengths, surface_line

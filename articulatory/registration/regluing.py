@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
 
 SHORTEST = 5  # recordings between two gluings
 PENALTY = 50.0  # squared standard deviations that a step must explain

@@ -1,21 +1,20 @@
 """One speaker's part of a registration report."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
+from articulatory.core.report import Report
 from articulatory.ema.recording import Recording
 from articulatory.registration import figures
 from articulatory.registration.diphones import Diphone
-from articulatory.registration.findings import COLUMNS, Findings
 from articulatory.registration.quality import residuals
+from articulatory.registration.register import Registration
 from articulatory.registration.tracking import track
 from articulatory.render.plots import plot_trajectories
-from articulatory.report import Report
 from articulatory.shape.mouth import Mouth
 
 PLOTTED_FRAMES = 2400
 FREQUENT = 3  # diphones plotted, besides the one that fits worst
+COLUMNS = ("Recording", "Length (s)", "Mean error in speech (mm)", "Largest error (mm)", "Dropouts (%)")
 MEASURES = {
     "residual_mm": "Mean distance from coil to vertex (mm)",
     "residual_p99_mm": "99th percentile of the frames' distance (mm)",
@@ -27,15 +26,14 @@ MEASURES = {
 }
 
 
-def write_speaker(
-    report: Report, speaker: str, findings: Findings, recordings: Sequence[Recording], *, plotted: int = 3
-) -> None:
-    """Add the speaker's sections. `recordings` are those added, of which the `plotted` are read again."""
-    mouth, quality = findings.calibration.mouth, findings.quality
+def write_speaker(report: Report, speaker: str, registration: Registration, *, plotted: int = 3) -> None:
+    """Add the speaker's sections. The recordings have been tracked; the `plotted` ones are read again."""
+    mouth, quality = registration.calibration.mouth, registration.quality
     report.heading(speaker)
     vertices = ", ".join(f"{coil} at vertex {vertex}" for coil, vertex in mouth.coils.items())
     report.text(
-        f"Recordings: {len(findings.rows)}. Coils: {vertices}. " + " ".join(findings.calibration.notes)
+        f"Recordings: {len(registration.fits)}. Coils: {vertices}. "
+        + " ".join(registration.calibration.notes)
     )
     report.table(
         ["In speech frames", ""], [(MEASURES[key], value) for key, value in quality.summary().items()]
@@ -47,17 +45,19 @@ def write_speaker(
     report.figure(figures.plot_weights(quality, mouth), "Pose weights with mean and quartiles; the anatomy.")
     report.heading(f"{speaker}: palate")
     report.figure(figures.plot_palate(quality, mouth), "Midsagittal section, with the jaw and lips closed.")
-    _write_diphones(report.heading(f"{speaker}: diphones"), findings.diphones)
+    _write_diphones(report.heading(f"{speaker}: diphones"), registration.diphones)
 
     report.heading(f"{speaker}: trajectories")
     ranked = [
-        at for at in np.argsort([-row[2] for row in findings.rows]) if not np.isnan(findings.rows[at][2])
+        at
+        for at in np.argsort([-row.mean_error for row in registration.fits])
+        if not np.isnan(registration.fits[at].mean_error)
     ]
     for rank in sorted({round(at) for at in np.linspace(0, len(ranked) - 1, plotted)}):
-        recording = findings.calibration.compensate(recordings[ranked[rank]])
+        recording = registration.calibration.compensate(registration.recordings[ranked[rank]])
         _write_trajectories(report, mouth, recording, f"number {rank + 1} of {len(ranked)} from the worst")
     report.heading(f"{speaker}: recordings")
-    report.table(COLUMNS, findings.rows)
+    report.table(COLUMNS, registration.fits)
 
 
 def _write_trajectories(report: Report, mouth: Mouth, recording: Recording, rank: str) -> None:

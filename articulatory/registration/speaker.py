@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
 from articulatory.registration.likelihood import Likelihood, pitched
 from articulatory.registration.regions import Region
 from articulatory.registration.tracking import Tracker, axis_weights
 from articulatory.shape.model import ShapeModel
-from articulatory.shape.mouth import Mouth
-from articulatory.shape.placement import moved
+from articulatory.shape.mouth import Mouth, moved
 
 ANCHOR_SPREAD = 3.0  # mm between where the face coils put the mouth and where it is
 ANYWHERE = 100.0  # mm, the same without face coils
@@ -61,7 +60,7 @@ def _likeliest(likelihood: Likelihood, regions: dict[str, Region]) -> tuple[Mout
     )
     coils = dict(zip(regions, vertices.tolist(), strict=True))
     base, basis = shape.linear(anatomy)[0], _expected_basis(shape, anatomy, coils)
-    return Mouth(base, basis, shape.faces, anatomy, {}, coils, np.zeros((3, 3)), np.eye(4)), to_model
+    return Mouth(base, basis, shape.faces, anatomy, {}, coils, {}, np.eye(4)), to_model
 
 
 def _expected_basis(shape: ShapeModel, anatomy: Floats, coils: dict[str, int]) -> Floats:

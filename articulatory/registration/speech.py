@@ -5,17 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
-from articulatory.arrays import Floats, Mask
+from articulatory.core.arrays import Floats, Mask
+from articulatory.core.timing import FRAME_RATE
 from articulatory.ema.preprocessing import bridge_gaps
 from articulatory.ema.recording import TONGUE_COILS, Recording
-from articulatory.timing import FRAME_RATE, PAUSE, speech_mask
 
-SILENCES = {PAUSE, "sp", "sil", "pau", "#"}
 SLOWEST = 15.0  # mm/s of the tongue, averaged over a syllable
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class SpeechFrames:
     """Speech frames from many recordings of one speaker."""
 
     coils: tuple[str, ...]
@@ -36,7 +35,7 @@ def speech_frames(recording: Recording) -> Mask:
     """(frames,) true in speech: by the phones, else by the sound, else by the tongue's movement."""
     frames = len(recording.times)
     if recording.phones:
-        return speech_mask([phone for phone in recording.phones if phone.label not in SILENCES], frames)
+        return recording.timeline.mask(frames)
     if recording.audio is not None and recording.audio.any():
         edges = (np.arange(frames + 1) * recording.sample_rate // FRAME_RATE).clip(0, len(recording.audio))
         power = uniform_filter1d(np.diff(np.r_[0, np.cumsum(recording.audio**2, dtype=float)][edges]), 5)

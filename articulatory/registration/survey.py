@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from tqdm import tqdm
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
+from articulatory.core.timing import FRAME_RATE
 from articulatory.ema.recording import Recording
 from articulatory.ema.roles import ROLES
 from articulatory.registration.face import lip_closures
 from articulatory.registration.regluing import Regluing, find_regluings
-from articulatory.registration.speech import SILENCES, Sample, speech_frames
-from articulatory.timing import FRAME_RATE
+from articulatory.registration.speech import SpeechFrames, speech_frames
 
 SAMPLED_RECORDINGS = 100
 SAMPLED_FRAMES = 12_000
@@ -41,7 +41,9 @@ class Session:
         return replace(recording, coils=self.coils, positions=positions, sensors=())
 
 
-def survey(recordings: Sequence[Recording], eligible: Sequence[int]) -> tuple[Session, Sample, list[float]]:
+def survey(
+    recordings: Sequence[Recording], eligible: Sequence[int]
+) -> tuple[Session, SpeechFrames, list[float]]:
     """The session; and of eligible recordings, speech frames with re-gluings undone, and lip closures."""
     sampled = {eligible[round(at)] for at in np.linspace(0, len(eligible) - 1, SAMPLED_RECORDINGS)}
     names, means, contents, excerpts, closures = [], [], [], [], []
@@ -65,7 +67,9 @@ def survey(recordings: Sequence[Recording], eligible: Sequence[int]) -> tuple[Se
     regluings = [found for coil in coils for found in find_regluings(coil, names, tracks[coil], content)]
     session = Session(tuple(names), coils, tuple(regluings))
 
-    sample = Sample(coils, np.concatenate([session.compensate(excerpt).positions for excerpt in excerpts]))
+    sample = SpeechFrames(
+        coils, np.concatenate([session.compensate(excerpt).positions for excerpt in excerpts])
+    )
     lips_moved = any(regluing.coil.endswith("lip") for regluing in regluings)
     return session, sample, [] if lips_moved else [closure for some in closures for closure in some]
 
@@ -79,8 +83,7 @@ def _select(recording: Recording, coils: tuple[str, ...]) -> Floats:
 
 def _phone_shares(recording: Recording) -> Counter[str]:
     frames: Counter[str] = Counter()
-    for phone in recording.phones:
-        if phone.label not in SILENCES:
-            frames[phone.label] += round(1000 * (phone.end - phone.start))
+    for phone in recording.timeline.spoken():
+        frames[phone.label] += round(1000 * (phone.end - phone.start))
     total = max(frames.total(), 1)
     return Counter({label: count / total for label, count in frames.items()})

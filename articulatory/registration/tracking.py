@@ -7,12 +7,13 @@ import numpy as np
 from scipy.linalg import solveh_banded
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from articulatory.arrays import Floats
-from articulatory.ema.recording import LATERAL_COILS, Recording
-from articulatory.errors import InputError
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+from articulatory.ema.recording import FACE_COILS, LATERAL_COILS, Recording
 from articulatory.registration.face import track_face
 from articulatory.registration.plausibility import plausibility, pose_precision
 from articulatory.shape.mouth import Mouth
+from articulatory.tract.channels import POSE, Channel
 
 BIAS = 0.05  # mm² per squared standard deviation from the mean pose
 COHERENCE = 0.2  # mm² per squared standard deviation from the frame before
@@ -108,8 +109,8 @@ def tongue_positions(recording: Recording, mouth: Mouth) -> Floats:
     return recording.select(tuple(mouth.coils))
 
 
-def track(recording: Recording, mouth: Mouth, *, partial: bool = False) -> tuple[Floats, Floats]:
-    """Pose (frames, pose weights) and face coils (frames, 3, 3) for a prepared recording.
+def track_channels(recording: Recording, mouth: Mouth, *, partial: bool = False) -> dict[str, Channel]:
+    """The pose and the face coils for a prepared recording.
 
     The pose is NaN where any tongue coil has a long dropout or, if `partial`, only where all have.
     """
@@ -117,4 +118,10 @@ def track(recording: Recording, mouth: Mouth, *, partial: bool = False) -> tuple
     pose = tracker(mouth).fit(positions)
     missing = np.isnan(positions).any(axis=2)
     pose[np.all(missing, axis=1) if partial else np.any(missing, axis=1)] = np.nan
-    return pose, track_face(recording, mouth, pose, partial=partial)
+    return {POSE: Channel(pose, "inferred")} | track_face(recording, mouth, pose, partial=partial)
+
+
+def track(recording: Recording, mouth: Mouth, *, partial: bool = False) -> tuple[Floats, Floats]:
+    """The same as arrays: (frames, pose weights), and (frames, 3, 3) for jaw, upper lip and lower lip."""
+    channels = track_channels(recording, mouth, partial=partial)
+    return channels[POSE].values, np.stack([channels[coil].values for coil in FACE_COILS], axis=1)

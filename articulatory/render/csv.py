@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.clip import Clip
+from articulatory.tract.animation import Clip
 
 BLOCK = 4096  # rows formatted in one operation, which is several times faster than row by row
 

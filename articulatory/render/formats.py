@@ -1,51 +1,59 @@
-"""Choosing a writer by a file's suffix. Each is imported only when it is used."""
+"""The table of output formats. A file's suffix picks the writer, which is imported only when it is used."""
 
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from articulatory.clip import Clip
-from articulatory.errors import InputError
-from articulatory.files import PathLike, replacing
+from articulatory.core.errors import InputError, naming, needing_extras
+from articulatory.core.files import PathLike, replacing
 
-# Each module has `write(clip, path)`.
-_MODULES = {
-    ".wav": "wav",
-    ".TextGrid": "textgrid",
-    ".csv": "csv",
-    ".npz": "npz",
-    ".glb": "glb",
-    ".html": "page",
-    ".mp4": "video",
+Result: TypeAlias = Literal["clip", "contours"]
+
+
+class Format(NamedTuple):
+    """A writer is named as "module:function", and takes the result and the path."""
+
+    media_type: str
+    clip: str = ""  # writes a Clip
+    contours: str = ""  # writes a Reconstruction
+    extra: str = ""  # that the writers need. The server offers only formats that need none
+    download: bool = False  # whether the studio has a button for it
+
+
+_CLIP, _CONTOURS = "articulatory.render.{}:write".format, "articulatory.contour.outputs:write_{}".format
+FORMATS = {
+    ".wav": Format("audio/wav", _CLIP("wav"), download=True),
+    ".TextGrid": Format("text/plain", _CLIP("textgrid"), download=True),
+    ".csv": Format("text/csv", _CLIP("csv"), _CONTOURS("table")),
+    ".npz": Format("application/zip", _CLIP("npz"), _CONTOURS("npz")),
+    ".glb": Format("model/gltf-binary", _CLIP("glb"), download=True),
+    ".html": Format("text/html", _CLIP("page"), download=True),
+    ".mp4": Format("video/mp4", _CLIP("video"), _CONTOURS("video"), extra="video"),
+    ".png": Format("image/png", contours=_CONTOURS("plot")),
+    ".svg": Format("image/svg+xml", contours=_CONTOURS("plot")),
+    ".pdf": Format("application/pdf", contours=_CONTOURS("plot")),
 }
-SUFFIXES = tuple(_MODULES)
 
 
-def check_output(path: PathLike) -> None:
-    """Refuse a file that could not be written, before any long work is spent on it."""
-    _writer(Path(path))
+def suffixes(result: Result = "clip") -> list[str]:
+    return [suffix for suffix, each in FORMATS.items() if getattr(each, result)]
 
 
-def save(clip: Clip, path: PathLike) -> None:
-    path = Path(path)
-    write = _writer(path)
-    if path.suffix.lower() == ".wav" and clip.audio is None:
-        raise InputError(f"{path}: this result has no sound to write.")
-    with replacing(path) as draft:
-        write(clip, draft)
-
-
-def _writer(path: Path) -> Callable[[Clip, Path], None]:
-    module = {suffix.lower(): name for suffix, name in _MODULES.items()}.get(path.suffix.lower())
-    if module is None:
-        raise InputError(f"{path}: the name must end in one of {' '.join(SUFFIXES)}, which picks the format.")
+def writer(path: Path, result: Result = "clip") -> Callable[[Any, Path], None]:
+    """By the longest suffix that fits. Call it early, so that no work is spent on an unwritable file."""
+    fitting = [suffix for suffix in suffixes(result) if path.name.lower().endswith(suffix.lower())]
+    if not fitting:
+        known = " ".join(suffixes(result))
+        raise InputError(f"{path}: the name must end in one of {known}, which picks the format.")
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file to write.")
-    try:
-        return import_module(f"articulatory.render.{module}").write
-    except ModuleNotFoundError as error:
-        if error.name not in ("av", "numba", "PIL"):
-            raise
-        raise InputError(
-            f'{path}: video needs {error.name}. In the project\'s folder, run: pip install ".[video]"'
-        ) from error
+    chosen = FORMATS[max(fitting, key=len)]
+    with needing_extras(chosen.extra):
+        return resolve_name(getattr(chosen, result))
+
+
+def save(content: object, path: PathLike, result: Result = "clip") -> None:
+    write = writer(Path(path), result)
+    with naming(path), replacing(path) as draft:
+        write(content, draft)

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from articulatory.arrays import Floats
-from articulatory.clip import Clip
+from articulatory.core.arrays import Floats
 from articulatory.render.lighting import MATERIALS, Material, linear_rgb
 from articulatory.render.scene import Body, Scene, at
 from articulatory.shape.mesh import vertex_normals
+from articulatory.tract.animation import Clip
 
 TO_GLTF = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])  # row vectors (x, y, z) become (x, z, -y)
 METRES = 0.001

@@ -5,7 +5,7 @@ Each point is placed in mm (backward, up) from a point of a cut, so it follows m
 
 import numpy as np
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
 from articulatory.render.lines import beside, evenly, free_edge, furthest, over
 
 LIP_SHARE = 0.5  # of a lip's height that is drawn as the mesh has it; the rest blends into the face

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
 from articulatory.shape.mesh import unit
 
 COLOURS = {

@@ -5,7 +5,7 @@ Every operation here chooses by the points at rest and is linear, so it serves a
 
 import numpy as np
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
 from articulatory.shape.midline import along, arc_lengths
 
 SPACING = 0.6  # mm between the points of a finished line

@@ -7,8 +7,8 @@ import av
 import numpy as np
 from av.video.reformatter import Colorspace, VideoReformatter
 
-from articulatory.arrays import Floats, Ints
-from articulatory.files import PathLike
+from articulatory.core.arrays import Floats, Ints
+from articulatory.core.files import PathLike
 
 AAC_RATE = 48000  # Hz; AAC has only a few rates, so every sound is resampled to this one
 BT709 = 1  # the colour space that players assume for high definition

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.clip import Clip
-from articulatory.files import write_arrays
-from articulatory.timing import FRAME_RATE
+from articulatory.core.files import write_arrays
+from articulatory.core.timing import FRAME_RATE
+from articulatory.tract.animation import Clip
+from articulatory.tract.channels import POSE
 
 
 def write(clip: Clip, path: Path) -> None:
@@ -23,6 +24,11 @@ def write(clip: Clip, path: Path) -> None:
     for kind, intervals in (("phone", clip.phones), ("word", clip.words)):
         arrays[f"{kind}s"] = np.array([item.label for item in intervals], str)
         arrays[f"{kind}_times"] = np.array([(item.start, item.end) for item in intervals]).reshape(-1, 2)
+    channels = clip.tongue.channels
+    arrays["channel_names"] = np.array(list(channels))
+    arrays["channel_origins"] = np.array([channel.origin for channel in channels.values()])
+    for name in [name for name in channels if name not in (POSE, *coils.coils)]:
+        arrays[f"channel.{name}"] = clip.tongue[name].astype(np.float32)
     if clip.audio is not None:
         arrays |= {"audio": np.asarray(clip.audio, np.float32), "sample_rate": np.array(clip.sample_rate)}
     if clip.measured is not None:

@@ -13,15 +13,16 @@ from typing import Any
 
 import numpy as np
 
-from articulatory.arrays import Floats
-from articulatory.clip import Clip
-from articulatory.errors import InputError
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+from articulatory.core.timing import FRAME_RATE
 from articulatory.render import section, solid
 from articulatory.render.lighting import COLOURS, MATERIALS, matcap
-from articulatory.render.scene import Scene, nearest
+from articulatory.render.scene import Scene, nearest_points
 from articulatory.render.wav import encode_wav
 from articulatory.shape.contact import CELL, Roof
-from articulatory.timing import FRAME_RATE
+from articulatory.tract.animation import Clip
+from articulatory.tract.constrictions import TOUCH
 
 SCRIPTS = (
     "clip",
@@ -133,7 +134,7 @@ def _roof(scene: Scene) -> dict[str, Any]:
         "cell": 2 * CELL,
         "size": planes.shape[1:],
         "planes": _pack(planes, 0.0005),
-        "anchors": _pack(nearest(cells, palate.vertices[:, :2]), 1),
+        "anchors": _pack(nearest_points(cells, palate.vertices[:, :2]), 1),
     }
 
 
@@ -145,11 +146,11 @@ def _section(scene: Scene) -> dict[str, Any]:
 
     return {
         "bounds": view.bounds,
-        "touch": section.TOUCH,
+        "touch": TOUCH,
         "layers": [vars(layer) | {"line": flat(layer.line)} for layer in view.layers],
-        "meetings": [
-            {"organ": flat(meeting.organ), "target": flat(meeting.target), "places": meeting.places}
-            for meeting in view.meetings
+        "contactPairs": [
+            {"organ": flat(pair.organ), "target": flat(pair.target), "places": pair.places}
+            for pair in view.contact_pairs
         ],
     }
 

@@ -7,18 +7,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+from articulatory.core.phones import phone_class
+from articulatory.core.timeline import Interval
 from articulatory.ema.recording import TONGUE_COILS, Recording
-from articulatory.errors import InputError
-from articulatory.timing import PAUSE, Interval
 
 OBSERVED, PREDICTED = "#26221f", "#d1495b"
-# Consonants by the first letter of their label, so that affricates and diacritics need no entries.
-SHADES = {
-    "pause": ({PAUSE}, "#e9e6e3"),
-    "coronal": (set("tdnlɫɾszʃʒθð"), "#cfe5f2"),
-    "dorsal": (set("kɡgŋx"), "#fbe3b8"),
-}
+SHADES = {"pause": "#e9e6e3", "coronal": "#cfe5f2", "dorsal": "#fbe3b8"}
 AXES = ("x, lateral", "y, backward", "z, up")
 MOST_LABELS = 150  # more phones than this would print on top of one another
 
@@ -65,7 +61,7 @@ def plot_trajectories(
         top = panels[0].secondary_xaxis("top")
         top.set_xticks([(phone.start + phone.end) / 2 for phone in phones], [phone.label for phone in phones])
         top.tick_params(length=0, labelsize=8)
-    handles = [Patch(color=colour, label=name) for name, (_, colour) in SHADES.items() if phones]
+    handles = [Patch(color=colour, label=name) for name, colour in SHADES.items() if phones]
     if predicted is not None:
         handles += [Patch(color=OBSERVED, label="observed"), Patch(color=PREDICTED, label=legend)]
     if handles:
@@ -83,8 +79,10 @@ def _distance(observed: Recording, predicted: Recording, *, coil: str) -> Floats
 
 
 def _dress(panel: Axes, coil: str, phones: Sequence[Interval], times: Floats) -> None:
-    for letters, colour in SHADES.values():
-        spans = [(phone.start, phone.end - phone.start) for phone in phones if phone.label[:1] in letters]
+    for kind, colour in SHADES.items():
+        spans = [
+            (phone.start, phone.end - phone.start) for phone in phones if phone_class(phone.label) == kind
+        ]
         panel.broken_barh(spans, (0, 1), color=colour, linewidth=0, transform=panel.get_xaxis_transform())
     panel.set_xlim(times[0], times[-1])
     panel.locator_params(axis="y", nbins=3, prune="both")

@@ -5,7 +5,7 @@ from math import ceil
 import numba
 import numpy as np
 
-from articulatory.arrays import Floats, Ints
+from articulatory.core.arrays import Floats, Ints
 from articulatory.render import solid
 from articulatory.render.lighting import COLOURS, MATERIALS, matcap, rgb
 from articulatory.render.scene import Scene, at

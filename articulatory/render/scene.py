@@ -1,28 +1,23 @@
 """What the .glb, the page and the video all draw, in the shape model's frame.
 
-Everything that moves is linear in one row of weights per frame: a leading 1, the tongue's pose, how far
-each face coil is from where it lies in the closed mouth, and the lowering of the velum. So points are kept
+Everything that moves is linear in one row of weights per frame: a leading 1, then the animation's
+channels, each face coil as its distance from where it lies in the closed mouth. So points are kept
 as modes, (points, terms, 3) mm, of which term 0 is the point at rest, and a frame is one matrix product.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from articulatory.arrays import Floats, Ints
-from articulatory.clip import Clip
-from articulatory.ema.recording import FACE_COILS
+from articulatory.core.arrays import Floats, Ints
+from articulatory.ema.recording import LIP_COILS
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.model import ShapeModel
-from articulatory.shape.mouth import CARRIERS
-from articulatory.shape.placement import in_model_frame, moved
+from articulatory.shape.mouth import CARRIERS, moved
 from articulatory.shape.surroundings import build_mouth
-from articulatory.timing import FRAME_RATE, Interval, to_frames
+from articulatory.tract.animation import Clip
 
 HINGE = np.array([0.0, 85.0, 35.0])  # mm from the lower incisors to the axis through the jaw joints
-NASALS = frozenset("mɱnɳɲŋɴ\u0303")
-VELUM_TIME = 0.09  # seconds to open or to close
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +34,13 @@ class Scene:
     """With `sliders`, further terms give the change for each of that many anatomy weights."""
 
     def __init__(self, clip: Clip, *, sliders: int = 0) -> None:
-        animation = in_model_frame(clip.tongue)
+        animation = clip.tongue.in_model_frame()
         self.mouth = mouth = animation.mouth
         frames, posed = len(animation.pose), 1 + len(mouth.basis)
-        opening = (animation.face - mouth.closed_face).reshape(frames, -1)
-        lowering = _nasality(clip.phones, frames)
-        self.weights = _bridged(np.column_stack([np.ones(frames), animation.pose, opening, lowering]))
-        self.velum = self.weights.shape[1] - 1  # its term
+        tracks = {name: animation[name] - mouth.closed.get(name, 0) for name in animation.channels}
+        edges = np.cumsum([1, *(track.shape[1] for track in tracks.values())]).tolist()
+        self.columns = dict(zip(tracks, map(slice, edges, edges[1:]), strict=False))  # each channel's terms
+        self.weights = _bridged(np.column_stack([np.ones(frames), *tracks.values()]))
         self.terms = [(0, weight) for weight in range(self.weights.shape[1])]  # (slider, weight) multiply
 
         self.sliders: list[str] = []
@@ -78,21 +73,20 @@ class Scene:
 
     def _carry(self, name: str) -> None:
         """Make a part follow its face coil."""
-        modes, coil = self.bodies[name].modes, FACE_COILS.index(CARRIERS[name])
-        rest = modes[:, 0]
-        by_coil = modes[:, self.velum - 3 * len(FACE_COILS) : self.velum].reshape(len(rest), -1, 3, 3)
-        by_coil[:, coil] = np.eye(3)
-        if CARRIERS[name] == "jaw":
-            # As much of the coil's movement as possible is a small turn about the hinge.
-            turn = np.cross([1, 0, 0], -HINGE) / (HINGE @ HINGE)
-            swing = np.cross([1, 0, 0], rest - self.mouth.closed_face[coil])
-            by_coil[:, coil] += turn[:, None] * swing[:, None]
+        modes, coil = self.bodies[name].modes, CARRIERS[name]
+        rest, own = modes[:, 0], modes[:, self.columns[coil]]
+        own[:] = np.eye(3)
+        if coil == "jaw":
+            # As much of the coil's movement as possible is a small rotation about the hinge.
+            rotation = np.cross([1, 0, 0], -HINGE) / (HINGE @ HINGE)
+            own += rotation[:, None] * np.cross([1, 0, 0], rest - self.mouth.closed[coil])[:, None]
         else:
             # The lips meet at the corners of the mouth, where each follows both coils equally.
             across = np.abs(rest[:, 0] - rest[:, 0].mean())
             corner = ((across / across[rest[:, 1].argmax()]).clip(max=1) ** 3)[:, None, None] * np.eye(3)
-            by_coil[:, coil] -= corner
-            by_coil[:, [FACE_COILS.index("upperlip"), FACE_COILS.index("lowerlip")]] += corner[:, None] / 2
+            own -= corner
+            for lip in LIP_COILS:
+                modes[:, self.columns[lip]] += corner / 2
 
     def _follow_anatomy(self, shape: ShapeModel) -> None:
         anatomy, coils = self.mouth.anatomy, self.mouth.coils
@@ -107,7 +101,7 @@ class Scene:
                 change = other.parts[name].vertices - before
                 is_own = len(before) == len(part.vertices)  # a palate scan has vertices of its own
                 self.bodies[name].modes[:, first] = (
-                    change if is_own else change[nearest(part.vertices, before)]
+                    change if is_own else change[nearest_points(part.vertices, before)]
                 )
 
 
@@ -116,22 +110,12 @@ def at(modes: Floats, weights: Floats) -> Floats:
     return weights.astype(modes.dtype) @ modes[:, : len(weights)]
 
 
-def nearest(points: Floats, others: Floats) -> Ints:
-    """For each point, the index of the nearest of the others."""
+def nearest_points(points: Floats, others: Floats) -> Ints:
+    """For each point, the index of the nearest_points of the others."""
     others = others.astype(np.float32)
     half_squares = (others**2).sum(axis=1) / 2
     blocks = np.array_split(points.astype(np.float32), len(points) // 256 + 1)
     return np.concatenate([(half_squares - block @ others.T).argmin(axis=1) for block in blocks])
-
-
-def _nasality(phones: Sequence[Interval], frames: int) -> Floats:
-    """(frames,) from 0 to 1. No coil records the velum, so the drawing takes it from the phone labels."""
-    lowered = np.zeros(frames)
-    for phone in phones:
-        if NASALS.intersection(phone.label):
-            lowered[slice(*to_frames([phone.start - VELUM_TIME / 3, phone.end + VELUM_TIME / 6]).clip(0))] = 1
-    window = np.hanning(round(VELUM_TIME * FRAME_RATE))
-    return np.convolve(lowered, window / window.sum())[len(window) // 2 :][:frames]
 
 
 def _bridged(weights: Floats) -> Floats:

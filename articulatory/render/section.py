@@ -4,23 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from articulatory.arrays import Floats, Mask
+from articulatory.core.arrays import Floats
 from articulatory.render.head import Head
 from articulatory.render.lighting import COLOURS
 from articulatory.render.lines import evenly, free_edge, furthest, smooth
 from articulatory.render.scene import Scene
 from articulatory.shape.midline import midline
-
-TOUCH = 0.9  # mm between two outlines that counts as contact
-# Where each place of articulation starts, as a share of the way from the gum to the uvula's tip.
-PLACES = {
-    "dental": -np.inf,
-    "alveolar": 0,
-    "postalveolar": 0.11,
-    "palatal": 0.3,
-    "velar": 0.5,
-    "uvular": 0.85,
-}
+from articulatory.tract.constrictions import place_names, place_starts
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +24,7 @@ class Layer:
 
 
 @dataclass(frozen=True, eq=False)
-class Meeting:
+class ContactPair:
     """An organ, and what it can touch, with the name of the place at each point of that."""
 
     organ: Floats
@@ -55,20 +45,15 @@ class Section:
             _layer(head.muscle(), "tongue", None),
             *(_layer(fibre, None, "fibre", 0.3) for fibre in head.fibres()),
             _layer(cut["tongue"], None, width=0.55),
-            _layer(head.roof(scene.velum), "skin"),
+            _layer(head.roof(scene.columns["velum"].start), "skin"),
             *(_layer(bone, "bone", "bone_edge", 0.3) for bone in head.bones()),
             _layer(head.tooth("upper_teeth", 1), "tooth", width=0.35),
             _layer(head.tooth("lower_teeth", -1), "tooth", width=0.35),
         ]
-        self.meetings = _meetings(cut)
+        self.contact_pairs = _contact_pairs(cut, place_starts(scene.mouth))
         lip, wall = furthest(head.upper_lip, -1, 0)[0], furthest(head.wall, 1, 0)[0]
         # Front, bottom, back and top of what must be in view.
         self.bounds = np.array([lip[1] - 21, head.chin[0, 2] - 24, wall[1] + 11, lip[2] + 40]).tolist()
-
-
-def contacts(organ: Floats, target: Floats) -> Mask:
-    """Which (points, 3) of the target the organ touches."""
-    return np.hypot(target[:, 1:2] - organ[:, 1], target[:, 2:] - organ[:, 2]).min(axis=1) < TOUCH
 
 
 def _layer(controls: Floats, fill: str | None, stroke: str | None = "ink", width: float = 0.45) -> Layer:
@@ -77,17 +62,15 @@ def _layer(controls: Floats, fill: str | None, stroke: str | None = "ink", width
     )
 
 
-def _meetings(cut: dict[str, Floats]) -> list[Meeting]:
+def _contact_pairs(cut: dict[str, Floats], starts: dict[str, float]) -> list[ContactPair]:
     """The tongue against incisor and palate, and the lower lip against upper lip and incisor."""
     incisor, palate = free_edge(cut["upper_teeth"], -1, 0.6), cut["palate"]
     edge, gum = int(incisor[:, 0, 2].argmin()), furthest(cut["upper_teeth"], 1, 0)[0, 1]
     roof = evenly(np.concatenate([incisor[edge:], palate[palate[:, 0, 1] > gum]]))
-    uvula = furthest(cut["nasal_floor"], 0, -1)[0, 1]
-    places = np.searchsorted(list(PLACES.values()), (roof[:, 0, 1] - gum) / (uvula - gum)) - 1
     lip, bite = free_edge(cut["upper_lip"], -1, 0.15), incisor[edge : edge + 2]
     return [
-        Meeting(evenly(cut["tongue"]), roof, [list(PLACES)[place] for place in places]),
-        Meeting(
+        ContactPair(evenly(cut["tongue"]), roof, place_names(roof[:, 0, 1], starts)),
+        ContactPair(
             free_edge(cut["lower_lip"], 1, 0.3),
             np.concatenate([lip, bite]),
             ["bilabial"] * len(lip) + ["labiodental"] * len(bite),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
 from articulatory.render.lighting import MATERIALS
 from articulatory.render.scene import Body, Scene
 from articulatory.shape.mesh import rim, unit, vertex_normals

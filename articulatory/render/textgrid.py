@@ -4,8 +4,8 @@ from pathlib import Path
 
 from praatio.textgrid import IntervalTier, Textgrid
 
-from articulatory.clip import Clip
-from articulatory.timing import PAUSE
+from articulatory.core.phones import PAUSE
+from articulatory.tract.animation import Clip
 
 
 def write(clip: Clip, path: Path) -> None:

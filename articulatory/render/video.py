@@ -11,15 +11,16 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.transforms import Bbox
 from tqdm import tqdm
 
-from articulatory.arrays import Floats, Ints
-from articulatory.clip import Clip
+from articulatory.core.arrays import Floats, Ints
+from articulatory.core.timing import FRAME_RATE
 from articulatory.render.canvas import Canvas
 from articulatory.render.lighting import COLOURS
 from articulatory.render.mp4 import write_mp4
 from articulatory.render.raster import SolidPainter
 from articulatory.render.scene import Scene, at
-from articulatory.render.section import Section, contacts
-from articulatory.timing import FRAME_RATE
+from articulatory.render.section import Section
+from articulatory.tract.animation import Clip
+from articulatory.tract.constrictions import contacts
 
 PICTURE_RATE = 30  # Hz
 WIDTH, HEIGHT = 1280, 720
@@ -69,11 +70,11 @@ class Painter:
         for layer in self.section.layers:
             self.cut.line(at(layer.line, weights)[:, 1:], layer.fill, layer.stroke, layer.width)
         places = []
-        for meeting in self.section.meetings:
-            target = at(meeting.target, weights)
-            touched = np.flatnonzero(contacts(at(meeting.organ, weights), target))
+        for pair in self.section.contact_pairs:
+            target = at(pair.target, weights)
+            touched = np.flatnonzero(contacts(at(pair.organ, weights), target))
             self.cut.dots(target[touched, 1:], 1.2, COLOURS["contact"])
-            places += [meeting.places[touched[len(touched) // 2]]] if len(touched) else []
+            places += [pair.places[touched[len(touched) // 2]]] if len(touched) else []
         self.cut.dots(coils[:, 1:], 1.5, COLOURS["ink"])
         self.cut.dots(coils[:, 1:], 1.1, COLOURS["coil"])
         self.whole.text(" + ".join(places), SPLIT + 22, STRIP + 18, 19, COLOURS["contact_ink"], room=300)

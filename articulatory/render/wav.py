@@ -8,13 +8,15 @@ from typing import BinaryIO
 
 import numpy as np
 
-from articulatory.arrays import Floats, Ints
-from articulatory.clip import Clip
-from articulatory.files import PathLike, replacing
+from articulatory.core.arrays import Floats, Ints
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike, replacing
+from articulatory.tract.animation import Clip
 
 
 def write(clip: Clip, path: Path) -> None:
-    assert clip.audio is not None
+    if clip.audio is None:
+        raise InputError("this result has no sound to write.")
     path.write_bytes(encode_wav(clip.audio, clip.sample_rate))
 
 

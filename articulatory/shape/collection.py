@@ -9,12 +9,11 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial import KDTree
 
-from articulatory.arrays import Floats, Ints, Mask
-from articulatory.errors import InputError
-from articulatory.files import PathLike, visible_files
+from articulatory.core.arrays import Floats, Ints, Mask
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike, visible_files
 from articulatory.shape.database import Database, Sample, read_database
-from articulatory.shape.hosvd import build_model, mode_weights
-from articulatory.shape.imputation import impute
+from articulatory.shape.hosvd import build_model, impute, mode_weights
 from articulatory.shape.mesh import MESH_SUFFIXES, Mesh, face_normals, facing_outward, read_mesh, unit
 from articulatory.shape.model import Part, ShapeModel
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from articulatory.arrays import Floats, Ints
+from articulatory.core.arrays import Floats, Ints
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.mouth import Mouth
 
@@ -56,10 +56,10 @@ class Contact:
     """A mouth prepared for many questions about contact, in the frame where the palate is above."""
 
     def __init__(self, mouth: Mouth) -> None:
-        turn, shift = mouth.placement[:3, :3], mouth.placement[:3, 3]
+        rotation, translation = mouth.placement[:3, :3], mouth.placement[:3, 3]
         palate = mouth.parts["palate"]
-        self.roof = Roof.of(Mesh((palate.vertices - shift) @ turn, palate.faces))
-        modes = np.concatenate([[mouth.base - shift], mouth.basis]) @ turn
+        self.roof = Roof.of(Mesh((palate.vertices - translation) @ rotation, palate.faces))
+        modes = np.concatenate([[mouth.base - translation], mouth.basis]) @ rotation
         self.modes = np.ascontiguousarray(np.moveaxis(modes, -1, 0), np.float32)  # (3, 1 + pose, vertices)
         self.by_vertex = np.ascontiguousarray(self.modes[:, 1:].transpose(2, 0, 1))
         self.probes = _probes(self.modes)

@@ -9,8 +9,8 @@ from typing import Any
 
 import yaml
 
-from articulatory.errors import InputError
-from articulatory.files import PathLike, read_text, replacing
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike, read_text, write_text
 
 DATABASE_NAME = "sampleDatabase.yaml"
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -58,8 +58,7 @@ class Database:
             for speaker in self.speakers
         ]
         meta = {"speakerAmount": len(self.speakers), "phonemeAmount": len(self.phones)}
-        with replacing(self.path) as draft:
-            draft.write_text(dump_yaml({"meta": meta, "landmarks": self.landmarks, "data": data}), "utf-8")
+        write_text(self.path, dump_yaml({"meta": meta, "landmarks": self.landmarks, "data": data}))
 
 
 def read_yaml(path: PathLike) -> Any:

@@ -6,10 +6,9 @@ from typing import Literal
 import numpy as np
 from scipy.spatial import KDTree
 
-from articulatory.arrays import Floats, Ints
+from articulatory.core.arrays import Floats, Ints
 from articulatory.shape.collection import Collection
-from articulatory.shape.hosvd import build_model, mode_weights, principal_scores
-from articulatory.shape.imputation import impute
+from articulatory.shape.hosvd import build_model, impute, mode_weights, principal_scores
 from articulatory.shape.mesh import Mesh, vertex_normals
 from articulatory.shape.midline import surface_line
 

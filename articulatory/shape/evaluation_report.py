@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from articulatory.arrays import Floats
-from articulatory.files import replacing
-from articulatory.report import Report
+from articulatory.core.arrays import Floats
+from articulatory.core.files import write_text
+from articulatory.core.report import Report
 from articulatory.shape.evaluation import Evaluation
 
 HEADER = ("mode", "weights", "variance (%)", "generalisation (mm)", "specificity (mm)")
@@ -31,8 +31,7 @@ def rows(evaluation: Evaluation) -> list[tuple[str, int, float, float, float]]:
 
 def save_evaluation(evaluation: Evaluation, title: str, path: Path) -> None:
     if path.suffix.lower() == ".json":
-        with replacing(path) as draft:
-            draft.write_text(json.dumps(vars(evaluation), indent=1, default=np.ndarray.tolist))
+        write_text(path, json.dumps(vars(evaluation), indent=1, default=np.ndarray.tolist))
         return
     fixed = " and ".join(f"{size} {mode}" for mode, size in evaluation.fixed_sizes.items())
     report = Report(f"Shape models of {title}").figure(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from articulatory.arrays import Floats, Ints
+from articulatory.core.arrays import Floats, Ints
 from articulatory.shape.model import ShapeModel
 
 
@@ -33,3 +33,22 @@ def build_model(
     by_pose = mode_weights(shapes, 1, pose_size) / poses
     core = np.einsum("si,pj,spvx->ijvx", by_speaker, by_pose, shapes, optimize=True)
     return ShapeModel(core, faces, speakers, poses)
+
+
+def impute(shapes: Floats) -> Floats:
+    """Complete (speakers, phones, vertices, 3) shapes in which the missing ones are NaN.
+
+    A missing shape is its speaker's part plus its phone's part, both by least squares. The thesis averages
+    the speaker's mean and the phone's mean instead, which halves both the anatomy and the gesture.
+    """
+    missing = np.isnan(shapes[:, :, 0, 0]).ravel()
+    if not missing.any():
+        return shapes
+    speakers, phones = shapes.shape[:2]
+    design = np.column_stack(
+        [np.eye(speakers).repeat(phones, axis=0), np.tile(np.eye(phones), (speakers, 1))]
+    )
+    design = np.column_stack([np.full(len(design), 1e3), design])  # a free mean: the parts are deviations
+    rows = shapes.reshape(len(design), -1).copy()
+    rows[missing] = design[missing] @ np.linalg.pinv(design[~missing], 1e-10) @ rows[~missing]
+    return rows.reshape(shapes.shape)

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from articulatory.errors import InputError
-from articulatory.files import PathLike
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike
 from articulatory.shape.model import ShapeModel, built_in_shape
 
 MODEL_SUFFIXES = (".npz", ".yaml", ".yml")

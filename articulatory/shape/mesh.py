@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.arrays import Floats, Ints
-from articulatory.errors import InputError
-from articulatory.files import PathLike, read_text, replacing
+from articulatory.core.arrays import Floats, Ints
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike, read_text, replacing
 
 MESH_SUFFIXES = (".ply", ".obj", ".off", ".stl")
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from articulatory.arrays import Floats, Ints
-from articulatory.errors import InputError
+from articulatory.core.arrays import Floats, Ints
+from articulatory.core.errors import InputError
 from articulatory.shape.mesh import Mesh
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.arrays import Floats, Ints
-from articulatory.errors import InputError
-from articulatory.files import PathLike, read_arrays, refuse_newer, write_arrays
+from articulatory.core.arrays import Floats, Ints
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike, read_arrays, refuse_newer, write_arrays
 from articulatory.shape.mesh import Mesh
 
 FORMAT_VERSION = 1

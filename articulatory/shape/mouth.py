@@ -1,12 +1,13 @@
 """One speaker's mouth: a shape model with its anatomy frozen, placed where their coils were recorded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from articulatory.arrays import Floats, Ints
-from articulatory.errors import InputError
-from articulatory.files import PathLike, read_arrays, write_arrays
+from articulatory.core.arrays import Floats, Ints
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike, read_arrays, write_arrays
+from articulatory.ema.recording import FACE_COILS
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.model import named
 
@@ -28,7 +29,7 @@ class Mouth:
     anatomy: Floats  # the shape model's weights for this speaker
     parts: dict[str, Mesh]  # PARTS, with teeth together and lips just closed
     coils: dict[str, int]  # the vertex of each tongue coil, tip first
-    closed_face: Floats  # (FACE_COILS, 3) where those coils lie when the parts are as stored
+    closed: dict[str, Floats]  # (3,) where each face coil lies when the parts are as stored
     placement: Floats  # (4, 4) rigid move from the shape model's frame to this one
 
     def vertices(self, pose: Floats) -> Floats:
@@ -40,13 +41,17 @@ class Mouth:
         at = list(self.coils.values())
         return self.base[at] + np.tensordot(pose, self.basis[:, at], 1)
 
+    def in_model_frame(self) -> "Mouth":
+        """With the bite plane level and the origin behind the upper incisors."""
+        return placed(self, np.linalg.inv(self.placement))
+
     def arrays(self) -> dict[str, Floats]:
         arrays = {
             "base": self.base.astype(np.float32),
             "basis": self.basis.astype(np.float32),
             "faces": self.faces.astype(np.int32),
             "anatomy": self.anatomy,
-            "closed_face": self.closed_face,
+            "closed_face": np.array([self.closed[coil] for coil in FACE_COILS]),
             "placement": self.placement,
         }
         for name, part in self.parts.items():
@@ -69,8 +74,25 @@ class Mouth:
                 arrays["anatomy"],
                 {name: Mesh(at, arrays[f"faces.{name}"]) for name, at in named(arrays, "part").items()},
                 {name: int(vertex) for name, vertex in named(arrays, "coil").items()},
-                arrays["closed_face"],
+                dict(zip(FACE_COILS, arrays["closed_face"], strict=False)),
                 arrays["placement"],
             )
         except KeyError as error:
             raise InputError(f"{path} holds no fitted mouth: it has no {error}.") from error
+
+
+def moved(points: Floats, matrix: Floats) -> Floats:
+    """(..., 3) points after a (4, 4) move."""
+    return points @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def placed(mouth: Mouth, matrix: Floats) -> Mouth:
+    """The mouth after a further (4, 4) rigid move."""
+    return replace(
+        mouth,
+        base=moved(mouth.base, matrix),
+        basis=mouth.basis @ matrix[:3, :3].T,
+        parts={name: Mesh(moved(part.vertices, matrix), part.faces) for name, part in mouth.parts.items()},
+        closed={coil: moved(at, matrix) for coil, at in mouth.closed.items()},
+        placement=matrix @ mouth.placement,
+    )

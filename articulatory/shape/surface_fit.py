@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import lsq_linear
-from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
-from articulatory.arrays import Floats, Ints
-from articulatory.shape.mesh import Mesh, vertex_normals
+from articulatory.core.arrays import Floats, Ints
+from articulatory.shape.mesh import Mesh
 from articulatory.shape.model import ShapeModel
-from articulatory.shape.placement import moved
+from articulatory.shape.mouth import moved
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,28 +105,3 @@ def fit_surfaces(
         placement = rigid_move(weights[:6], centre) @ fit.placement
         fit = SurfaceFit(weights[6:shared], weights[shared:].reshape(len(matchers), size), placement)
     return fit
-
-
-def mesh_matcher(target: Mesh, samples: int = 500) -> Matcher:
-    """Pull the tongue and a target surface together, both ways, at about `samples` vertices of each."""
-    tree, normals = KDTree(target.vertices), vertex_normals(target.vertices, target.faces)
-    theirs = np.arange(0, len(normals), max(1, len(normals) // samples))
-
-    def match(mesh: Mesh) -> Pulls:
-        ours = np.arange(0, len(mesh.vertices), max(1, len(mesh.vertices) // samples))
-        vertices = np.r_[ours, KDTree(mesh.vertices).query(target.vertices[theirs])[1]]
-        nearest = np.r_[tree.query(mesh.vertices[ours])[1], theirs]
-        points = target.vertices[nearest]
-        return Pulls(vertices, points, normals[nearest]) + Pulls.onto(vertices, points, 0.2)
-
-    return match
-
-
-def fit_meshes(model: ShapeModel, targets: Sequence[Mesh], *, box: float, steps: int = 15) -> SurfaceFit:
-    """Fit one speaker's meshes, which lie along the model's axes but need not share its vertices."""
-    placement = np.eye(4)
-    centre = np.mean([target.vertices.mean(axis=0) for target in targets], axis=0)
-    placement[:3, 3] = centre - model.core[0, 0].mean(axis=0)
-    start = SurfaceFit(np.zeros(model.anatomy_size), np.zeros((len(targets), model.pose_size)), placement)
-    matchers = [mesh_matcher(target) for target in targets]
-    return fit_surfaces(model, matchers, start, box=box, prior=10.0, steps=steps)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
 from articulatory.ema.recording import MIDLINE_COILS
 from articulatory.shape.contact import Roof
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.model import ShapeModel, built_in_shape
-from articulatory.shape.mouth import PARTS, Mouth
+from articulatory.shape.mouth import CARRIERS, PARTS, Mouth
 
 TRACE_STEP = 2.0  # mm between the points at which a trace bends the palate
 
@@ -62,14 +62,14 @@ def _borrow(tongue: Floats) -> tuple[dict[str, Mesh], dict[str, int]]:
     return parts, marks
 
 
-def _face_coils(parts: dict[str, Mesh]) -> Floats:
+def _face_coils(parts: dict[str, Mesh]) -> dict[str, Floats]:
     """Jaw on the gum below the incisors, lips on the edge of the vermilion."""
     gum = parts["lower_gum"].vertices
     teeth = parts["lower_teeth"].vertices
     spot = [teeth[:, 0].mean(), teeth[:, 1].min(), teeth[:, 2].min() - 2]
-    spots = [gum[np.linalg.norm((gum - spot) * [5, 1, 1], axis=1).argmin()]]
-    spots += [parts[lip].vertices[parts[lip].vertices[:, 1].argmin()] for lip in ("upper_lip", "lower_lip")]
-    return np.array(spots)
+    lips = {CARRIERS[lip]: parts[lip].vertices for lip in ("upper_lip", "lower_lip")}
+    jaw = gum[np.linalg.norm((gum - spot) * [5, 1, 1], axis=1).argmin()]
+    return {"jaw": jaw} | {coil: lip[lip[:, 1].argmin()] for coil, lip in lips.items()}
 
 
 def _bend(parts: dict[str, Mesh], trace: Floats) -> dict[str, Mesh]:

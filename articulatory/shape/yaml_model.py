@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from articulatory.arrays import Floats
-from articulatory.errors import InputError
-from articulatory.files import PathLike, replacing
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike, write_text
 from articulatory.shape.database import dump_yaml, read_yaml
 from articulatory.shape.mesh import checked_mesh, facing_outward
 from articulatory.shape.model import Part, ShapeModel
@@ -111,5 +111,4 @@ def write_yaml_model(path: PathLike, model: ShapeModel) -> None:
     }
     # On one quoted line, as yaml-cpp writes it.
     tensor = f'CoreTensor: !!binary "{base64.b64encode(core.tobytes()).decode()}"\n'
-    with replacing(path) as draft:
-        draft.write_text(dump_yaml(content) + tensor, encoding="utf-8")
+    write_text(path, dump_yaml(content) + tensor)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numba import njit
 
-from articulatory.arrays import Floats, Ints
-from articulatory.timing import PAUSE
-from synth.timeline import Phone
+from articulatory.core.arrays import Floats, Ints
+from articulatory.core.phones import PAUSE
+from articulatory.core.timeline import Phone
 
 # Log weights. Frames 5 ms apart are far from independent, so these are large.
 PAUSE_COST = 60.0  # without it, the closure of a stop would pass for a pause
@@ -17,7 +17,7 @@ START = -1
 
 
 @dataclass(frozen=True, eq=False)
-class Graph:
+class PronunciationGraph:
     """Phones, each with those that may come just before it."""
 
     phones: tuple[Phone, ...]
@@ -25,7 +25,7 @@ class Graph:
     cost: Floats  # (phones,) of entering each
 
     @classmethod
-    def of(cls, words: Sequence[Sequence[Sequence[Phone]]]) -> "Graph":
+    def of(cls, words: Sequence[Sequence[Sequence[Phone]]]) -> "PronunciationGraph":
         """Any one pronunciation of each word, with optional pauses between words and at both ends."""
         phones, before, cost, last = [Phone(PAUSE)], [[START]], [0.0], [START, 0]
         for index, pronunciations in enumerate(words):

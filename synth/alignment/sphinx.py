@@ -4,19 +4,21 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from articulatory.arrays import Floats, Ints
-from articulatory.errors import InputError
-from articulatory.timing import FRAME_RATE, PAUSE
-from synth.alignment.sphinx_decoder import SAMPLE_RATE, Search
+from articulatory.core.arrays import Floats, Ints
+from articulatory.core.errors import InputError
+from articulatory.core.phones import PAUSE
+from articulatory.core.timeline import Phone, Spoken, Timeline, Word
+from articulatory.core.timing import FRAME_RATE
+from synth.alignment.kinds import Sound
+from synth.alignment.pauses import near_speech
+from synth.alignment.sphinx_decoder import SAMPLE_RATE, ForcedAlignment
 from synth.audio.files import resample
-from synth.audio.pauses import near_speech
-from synth.text.frontend import Spoken
-from synth.timeline import Phone, Timeline, Word
 
 HOPS = (160, 128, 100, 80, 64)  # samples; the model's own, then shorter ones for fast speech
 FRAMES_PER_PHONE = 6.5  # on average, at least; no phone can have fewer than 3
@@ -28,8 +30,9 @@ DECAY = 0.025  # seconds; the model hears a phone go on as its sound dies away i
 # Seconds by which times precede the sound. As in ARCTIC's labels, a frame counts from its window's start.
 LEAD = 0.008
 
-# Frames -> the most misfit that so many may have on average. `benchmarks.mismatch` shows the effect.
-MISFIT_LIMITS = {300: 32, 50: 56}
+# Frames -> the most loss in goodness of pronunciation (GOP) that so many may have on average.
+# `benchmarks.mismatch` shows the effect.
+GOP_LIMITS = {300: 32, 50: 56}
 # Added per e-fold of words past a sentence's: a long text has more chances to pass a limit by accident.
 ALLOWANCE = 5
 
@@ -39,7 +42,7 @@ class Piece(NamedTuple):
 
     phones: list[Phone]  # without pauses
     times: Floats  # (frames,) seconds
-    misfit: Floats  # (frames,) how much better other phones would fit; empty unless scored
+    gop_loss: Floats  # (frames,) goodness of pronunciation, negated; empty unless scored
 
 
 def align(
@@ -69,7 +72,7 @@ def fit(samples: Floats, sample_rate: int, spoken: Sequence[Spoken], *, scored: 
     pcm, kept = _speech_frames(resample(samples, sample_rate, SAMPLE_RATE), spoken)
     step = pcm.shape[1] / SAMPLE_RATE
     for frames, words in _cut(pcm, spoken):
-        search = Search(pcm[frames], [ways for _, ways in spoken[words]], scored=scored)
+        search = ForcedAlignment(pcm[frames], [ways for _, ways in spoken[words]], scored=scored)
         times = kept[frames] * step
         if len(search.words()) < len(spoken[words]):
             raise InputError(_mismatch("does", times, [word for word, _ in spoken[words]]))
@@ -80,12 +83,12 @@ def fit(samples: Floats, sample_rate: int, spoken: Sequence[Spoken], *, scored: 
                 span = times[start:stop]
                 span = max(np.split(span, np.flatnonzero(np.diff(span) > 1.5 * step) + 1), key=len)
                 phones.append(replace(phone, start=span[0], end=span[-1] + step, word=word))
-        yield Piece(phones, times, search.misfit() if scored else np.zeros(0))
+        yield Piece(phones, times, search.gop_loss() if scored else np.zeros(0))
 
 
-def worst_stretch(misfit: Floats, width: int) -> tuple[float, slice]:
+def worst_stretch(gop_loss: Floats, width: int) -> tuple[float, slice]:
     """The highest mean over so many frames, and where it lies."""
-    means = sliding_window_view(misfit, min(width, len(misfit))).mean(axis=1)
+    means = sliding_window_view(gop_loss, min(width, len(gop_loss))).mean(axis=1)
     first = int(means.argmax())
     return float(means[first]), slice(first, first + width)
 
@@ -119,7 +122,7 @@ def _cut(pcm: Ints, spoken: Sequence[Spoken]) -> Iterator[tuple[slice, slice]]:
     frame = word = 0
     if len(pcm) > LONGEST_PIECE:
         # If this search loses its way, the piece in which it did so will show it.
-        spans = Search(pcm, [ways for _, ways in spoken], scored=False).words()
+        spans = ForcedAlignment(pcm, [ways for _, ways in spoken], scored=False).words()
         starts, stops = np.array(spans, int).reshape(-1, 2).T
         cuts, gaps = (stops[:-1] + starts[1:]) // 2, starts[1:] - stops[:-1]
         while len(pcm) - frame > LONGEST_PIECE and word < len(cuts):
@@ -143,16 +146,16 @@ def _with_pauses(phones: list[Phone], duration: float) -> list[Phone]:
 
 
 def _check(piece: Piece, words: Sequence[Word], allowance: float) -> None:
-    """A little misfit over seconds is a wrong sentence, and a lot over half a second a few wrong words."""
+    """A little loss over seconds is a wrong sentence, and a lot over half a second a few wrong words."""
     doubt = ""
-    for width, limit in MISFIT_LIMITS.items():
-        misfit, frames = worst_stretch(piece.misfit, width)
+    for width, limit in GOP_LIMITS.items():
+        gop_loss, frames = worst_stretch(piece.gop_loss, width)
         times = piece.times[frames]
         near = {phone.word for phone in piece.phones if times[0] - 0.3 < phone.start < times[-1] + 0.3}
         said = [word for index, word in enumerate(words) if index in near]
-        if misfit > limit + allowance:
+        if gop_loss > limit + allowance:
             raise InputError(_mismatch("does", times, said))
-        if misfit > limit:
+        if gop_loss > limit:
             doubt = _mismatch("may", times, said)
     if doubt:
         logging.getLogger(__name__).warning(doubt)
@@ -165,3 +168,7 @@ def _mismatch(verb: str, times: Floats, words: Sequence[Word]) -> str:
         f"The text {verb} not match the recording from {times[0]:.1f} to {times[-1]:.1f} s, where it has "
         f"{repr(quoted) if quoted else 'no words'}. Check that it is exactly what is said, in English."
     )
+
+
+def align_recording(sound: Sound, spoken: Sequence[Spoken], text: str, learned: Path | None) -> Timeline:
+    return align(sound.samples, sound.sample_rate, spoken, text)

@@ -7,9 +7,9 @@ from itertools import accumulate
 import numpy as np
 from pocketsphinx import Decoder
 
-from articulatory.arrays import Floats, Ints
-from synth.phones import nearest
-from synth.text.ipa import Pronunciation
+from articulatory.core.arrays import Floats, Ints
+from articulatory.core.timeline import Pronunciation
+from synth.symbols.accents import nearest
 
 SAMPLE_RATE = 16_000
 LOG_BASE = 1.0001  # of pocketsphinx's scores
@@ -20,7 +20,7 @@ UNITS = {
     "v": "V", "θ": "TH", "ð": "DH", "s": "S", "z": "Z", "ʃ": "SH", "ʒ": "ZH", "tʃ": "CH", "dʒ": "JH",
     "h": "HH", "l": "L", "ɹ": "R", "j": "Y", "w": "W", "i": "IY", "ɪ": "IH", "eɪ": "EY", "ɛ": "EH", "æ": "AE",
     "ɑ": "AA", "ɔ": "AO", "ʊ": "UH", "u": "UW", "ʌ": "AH", "ə": "AH", "aɪ": "AY", "aʊ": "AW", "ɔɪ": "OY",
-    "oʊ": "OW", "ɝ": "ER", "ɚ": "ER", "əʊ": "OW", "ɒ": "AA", "ɜ": "ER", "ɪə": "IH AH", "ɛə": "EH",
+    "oʊ": "OW", "ɝ": "ER", "ɚ": "ER", "ɪə": "IH AH", "ɛə": "EH",
     "ʊə": "UH AH", "ɫ": "L", "l̩": "AH L", "m̩": "AH M", "n̩": "AH N", "ʍ": "W", "ɾ": "D", "ʔ": "T",
     "e": "EY", "o": "OW", "a": "AA", "r": "R", "x": "HH", "ts": "T S", "dz": "D Z", "pf": "P F",
 }  # fmt: skip
@@ -33,7 +33,7 @@ def units(phone: str) -> list[str]:
     return UNITS[nearest(phone, list(UNITS))].split()
 
 
-class Search:
+class ForcedAlignment:
     """(frames, hop) 16-bit audio against words, each with its variants and an optional pause around it.
 
     With `scored`, costs are reckoned from the best of all the model's states, so that different searches can
@@ -87,7 +87,7 @@ class Search:
             path.append((phones, [edges[first] for first in firsts]))
         return path
 
-    def misfit(self) -> Floats:
+    def gop_loss(self) -> Floats:
         """The third pass: (frames,) how much worse the words score than the best sequence of any phones."""
         forced = [(state.score, state.duration) for state in self._decoder.get_alignment().states()]
         self._decoder.add_allphone_file("free")

@@ -6,27 +6,29 @@ that speak, then settle each boundary.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 
-from articulatory.arrays import Floats
-from articulatory.errors import InputError
-from articulatory.files import PathLike, read_arrays, write_arrays
-from articulatory.timing import FRAME_RATE
-from synth.alignment.flat_start import first_guess
-from synth.alignment.graph import Graph
-from synth.alignment.phone_models import Path, PhoneModels, even_path
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike, read_arrays, write_arrays
+from articulatory.core.timeline import Spoken, Timeline
+from articulatory.core.timing import FRAME_RATE
+from synth.alignment.graph import PronunciationGraph
+from synth.alignment.kinds import Sound
+from synth.alignment.phone_models import PhoneModels, StatePath, even_path, first_guess
 from synth.audio.vocoder import ENERGY, SPECTRUM
 from synth.models.context import segmental_context
 from synth.models.hmm.estimation import expected_occupancy
 from synth.models.hmm.gaussians import Gaussians
 from synth.models.hmm.parameters import Parameters, arrays_of, built_from
 from synth.models.hmm.training import HmmSettings, fit
-from synth.models.interface import Example, Frames
+from synth.models.interface import Example
 from synth.models.paramgen import with_deltas
-from synth.text.frontend import Spoken
-from synth.timeline import Timeline
+from synth.streams import Frames
 
 Transcript: TypeAlias = Timeline | Sequence[Spoken]  # timed labels, or only the words
 
@@ -73,7 +75,7 @@ class Aligner:
         ends = (np.rint(np.cumsum(lengths.sum(axis=1))[:-1]) - 0.49) / FRAME_RATE
         return timeline.timed([*ends.clip(0, timeline.duration), timeline.duration])
 
-    def _search(self, frames: Frames, spoken: Sequence[Spoken]) -> Path | None:
+    def _search(self, frames: Frames, spoken: Sequence[Spoken]) -> StatePath | None:
         return self.phone_models.search(_features(_cepstrum(frames)), _graph(spoken))
 
     def save(self, path: PathLike) -> None:
@@ -118,6 +120,17 @@ def train_aligner(corpus: Sequence[tuple[Frames, Transcript]], *, minutes: float
     return Aligner(models, fit(examples, [CEPSTRUM], HmmSettings(clusterings=1, reach=REACH)), usual)
 
 
+_load = lru_cache(maxsize=1)(Aligner.load)
+
+
+def align_recording(sound: Sound, spoken: Sequence[Spoken], text: str, learned: Path) -> Timeline:
+    return _load(learned).align(sound.features, spoken, text)
+
+
+def refine_recording(features: Frames, timeline: Timeline, learned: Path) -> Timeline:
+    return _load(learned).refine(features, timeline)
+
+
 def _train_phone_models(cepstra: list[Floats], transcripts: list[Transcript]) -> PhoneModels:
     graphs = [_graph(transcript) for transcript in transcripts]
     paths = [
@@ -155,10 +168,10 @@ def _features(cepstrum: Floats) -> Floats:
     return features * FEATURE_GAIN
 
 
-def _graph(transcript: Transcript) -> Graph:
+def _graph(transcript: Transcript) -> PronunciationGraph:
     if isinstance(transcript, Timeline):
-        return Graph.of([[transcript.phones]])
-    return Graph.of([word.pronunciations for word in transcript])
+        return PronunciationGraph.of([[transcript.phones]])
+    return PronunciationGraph.of([word.pronunciations for word in transcript])
 
 
 def _example(cepstrum: Floats, timeline: Timeline) -> Example:

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from articulatory.arrays import Floats, Mask
-from articulatory.errors import InputError
-from articulatory.timing import FRAME_RATE
+from articulatory.core.arrays import Floats, Mask
+from articulatory.core.errors import InputError
+from articulatory.core.timing import FRAME_RATE
 from synth.audio.cepstrum import mel_cepstrum
 from synth.audio.files import resample
 from synth.audio.vocoder import APERIODICITY, ENERGY, SPECTRUM
-from synth.models.interface import LOG_F0, VOICING, Frames
+from synth.streams import LOG_F0, VOICING, Frames
 
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", "pkg_resources is deprecated")

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
 
 ORDER = 59
 ALPHA = 0.58  # of the all-pass filter that warps frequency

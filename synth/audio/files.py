@@ -6,9 +6,10 @@ import numpy as np
 import soundfile
 import soxr
 
-from articulatory.arrays import Floats
-from articulatory.errors import InputError
-from articulatory.files import PathLike
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike
+from articulatory.ema.mview import read_contents
 
 LONGEST = 3600  # seconds
 LOWEST_RATE, HIGHEST_RATE = 8000, 192_000  # Hz
@@ -16,6 +17,12 @@ LOWEST_RATE, HIGHEST_RATE = 8000, 192_000  # Hz
 
 def read_audio(path: PathLike, sample_rate: int | None = None) -> tuple[Floats, int]:
     """(samples,) mono float32 and its rate, which is `sample_rate` if that is given."""
+    if Path(path).suffix.lower() == ".mat":
+        inside = read_contents(Path(path))
+        if inside.audio is None or inside.sample_rate <= 0 or not np.isfinite(inside.audio).all():
+            raise InputError(f"{path}: it holds no usable audio.")
+        rate = sample_rate or inside.sample_rate
+        return resample(inside.audio, inside.sample_rate, rate), rate
     try:
         # By descriptor, so that the content decides the format and the name does not.
         with Path(path).open("rb") as raw, soundfile.SoundFile(raw.fileno(), closefd=False) as file:

@@ -9,10 +9,10 @@ from functools import cache
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from articulatory.arrays import Floats
-from articulatory.timing import FRAME_RATE
+from articulatory.core.arrays import Floats
+from articulatory.core.timing import FRAME_RATE
 from synth.audio.cepstrum import minimum_phase
-from synth.models.interface import LOG_F0, VOICING, Frames
+from synth.streams import LOG_F0, VOICING, Frames
 
 ENERGY = "energy"  # mel-cepstral coefficient 0
 SPECTRUM = "spectrum"  # the other coefficients

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from synth.cli import speaking
+from synth.cli.options import add_speaking_options, outputs
 from synth.synthesizer import Synthesizer
 
 
@@ -14,12 +14,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     source.add_argument("--labels", type=Path, metavar="FILE", help="its timed phones: TextGrid, HTK or ESPS")
     parser.add_argument("--phoneset", default="auto", help="of the labels: arpabet, combilex, mocha or ipa")
     parser.add_argument("--force", action="store_true", help="align the text even if it does not seem to fit")
-    speaking.add_options(parser)
+    add_speaking_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
     inputs = [options.audio, options.labels, options.lexicon, options.anatomy and Path(options.anatomy)]
-    paths = speaking.outputs(options.output, options.audio.stem, [".html"], inputs)
+    paths = outputs(options.output, options.audio.stem, [".html"], inputs)
     synthesizer = Synthesizer(motion=options.motion, lexicon=options.lexicon, anatomy=options.anatomy)
     speech = synthesizer.animate(
         options.audio,

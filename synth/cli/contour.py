@@ -4,9 +4,12 @@ import argparse
 import logging
 from pathlib import Path
 
-from articulatory.errors import InputError
-from synth.cli.numbers import between
-from synth.cli.recordings import add_setup_options, setup_from
+from articulatory.core.errors import InputError
+from articulatory.ema.setup import Setup
+from articulatory.render.formats import save, suffixes
+from synth.cli.options import add_outputs, between, outputs
+from synth.cli.recordings import add_setup_options
+from synth.corpora.corpus import only
 
 log = logging.getLogger(__name__)
 
@@ -30,14 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     apply = actions.add_parser("reconstruct", help="contours and constrictions from EMA or microbeam")
     apply.add_argument("recording", type=Path, metavar="EMA")
-    apply.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        action="append",
-        metavar="FILE",
-        help=".csv .npz .png .svg .pdf .mp4; may repeat (NAME-contours.csv and .png)",
-    )
+    add_outputs(apply, f"{' '.join(suffixes('contours'))} (NAME-contours.csv and .png)")
     apply.add_argument("--model", type=Path, help="default: one made from the shape model")
     apply.add_argument("--no-adapt", action="store_true", help="the model has this speaker and this frame")
     apply.add_argument("--shape", type=Path, metavar="MODEL", help="default: the built-in tongue")
@@ -70,29 +66,21 @@ def learn(options: argparse.Namespace) -> None:
 
 def apply(options: argparse.Namespace) -> None:
     from articulatory.contour.model import ContourModel
-    from articulatory.contour.outputs import check_output, save
     from articulatory.contour.reconstruction import reconstruct
     from articulatory.shape.loading import load_shape
-    from synth.cli.speaking import outputs
-    from synth.corpora.corpus import CorpusSettings
-    from synth.corpora.takes import find_takes, with_sound_and_labels
+    from synth.corpora.corpus import LabelSettings
+    from synth.corpora.takes import find_takes, load_takes
 
     source = options.recording
     inputs = [source, options.model, options.palate, options.shape, options.bite_plane]
-    paths = options.output or outputs(None, f"{source.stem}-contours", [".csv", ".png"], inputs)
-    for path in paths:
-        check_output(path)
-        if path.resolve() in [one.resolve() for one in inputs if one]:
-            raise InputError(f"{path} is an input of this command. Choose another name for the output.")
+    paths = outputs(options.output, f"{source.stem}-contours", [".csv", ".png"], inputs, "contours")
     if options.no_adapt and not options.model:
         raise InputError("--no-adapt needs a --model that was trained in the recording's frame.")
     model = ContourModel.load(options.model) if options.model else None
-    setup = setup_from(options)
-    recording = setup.prepare(setup.read(source), setup.head_frame(source))
-    ((take,),) = find_takes([source]).values()
-    recording = with_sound_and_labels(recording, take, CorpusSettings())
+    (takes,) = find_takes([source]).values()
+    recording = load_takes(takes, only(Setup, options), LabelSettings())[0][0]
     shape = load_shape(options.shape)
     result = reconstruct(recording, shape, model, adapt=not options.no_adapt, palate=options.palate)
     for path in paths:
-        save(result, path)
+        save(result, path, "contours")
         log.info("Wrote %s.", path)

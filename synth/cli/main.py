@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from articulatory.errors import InputError
+from articulatory.core.errors import EnvironmentFault, InputError, needing_extras
 
 COMMANDS = {
     "say": "speak text, with the tongue",
@@ -19,14 +19,6 @@ COMMANDS = {
     "mri": "extract tongue meshes from MRI",
     "contour": "reconstruct the midsagittal contour from pellets",
     "serve": "run the studio and the HTTP API",
-}
-EXTRAS = {
-    "train": "torch onnx pyworld numba filelock joblib pydantic",
-    "video": "av",
-    "serve": "fastapi uvicorn starlette",
-    "mri": "nibabel pydicom skimage",
-    "piper": "piper",
-    "cluster": "distributed",
 }
 
 
@@ -49,19 +41,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for package in ("synth", "articulatory"):
         logging.getLogger(package).setLevel(logging.INFO)
     try:
-        options = parse(sys.argv[1:] if arguments is None else arguments)
-        import_module(f"synth.cli.{options.command}").run(options)
-    except InputError as error:
+        with needing_extras():
+            options = parse(sys.argv[1:] if arguments is None else arguments)
+            import_module(f"synth.cli.{options.command}").run(options)
+    except (InputError, EnvironmentFault) as error:
         return fail(str(error))
     except OSError as error:
         return fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
-    except ModuleNotFoundError as error:
-        for extra, modules in EXTRAS.items():
-            if (error.name or "").partition(".")[0] in modules.split():
-                return fail(
-                    f'this needs {error.name}. In the project\'s folder, run: pip install ".[{extra}]"'
-                )
-        raise
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         return 130

@@ -5,9 +5,9 @@ import logging
 import os
 from pathlib import Path
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from articulatory.shape.mesh import MESH_SUFFIXES, write_mesh
-from synth.cli.numbers import between
+from synth.cli.options import add_outputs, between
 
 log = logging.getLogger(__name__)
 
@@ -22,14 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add = extract.add_argument
     add("scans", type=Path, help="a NIfTI file, a DICOM folder or file, a folder of these, or a YAML list")
-    add(
-        "-o",
-        "--output",
-        type=Path,
-        action="append",
-        required=True,
-        help="a folder for everything, an .html report, or for one scan a mesh file; may repeat",
-    )
+    add_outputs(extract, "a folder for everything, an .html report, or for one scan a mesh", required=True)
     add("--landmarks", type=Path, metavar="FILE", help="for one scan; default: the file of the same name")
     add("--template", type=Path, help="a mesh or a shape model; default: the built-in tongue")
     add("--template-landmarks", type=Path, metavar="JSON", help="the template's vertex for each landmark")

@@ -5,8 +5,7 @@ import re
 from pathlib import Path
 
 from articulatory.ema.preprocessing import CUTOFF
-from articulatory.ema.setup import Setup
-from synth.cli.numbers import between
+from synth.cli.options import between
 
 
 def add_setup_options(parser: argparse.ArgumentParser) -> None:
@@ -23,10 +22,6 @@ def add_setup_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--cutoff", type=between(0.0, 100.0), default=CUTOFF, metavar="HZ", help="of the low-pass filter (20)"
     )
-
-
-def setup_from(options: argparse.Namespace) -> Setup:
-    return Setup(**{name: getattr(options, name) for name in vars(Setup())})
 
 
 def names(text: str) -> tuple[str, ...]:

@@ -2,46 +2,30 @@
 
 import argparse
 import logging
-from collections.abc import Sequence
-from functools import lru_cache
 from pathlib import Path
 
-from tqdm import tqdm
-
-from articulatory.animation import Animation
-from articulatory.arrays import Floats
-from articulatory.clip import Clip
-from articulatory.ema.head import HeadFrame, coil_indices
-from articulatory.ema.recording import Recording
+from articulatory.core.errors import InputError
+from articulatory.core.report import Report
 from articulatory.ema.setup import Setup
-from articulatory.errors import InputError
-from articulatory.registration.calibration import calibrate
-from articulatory.registration.findings import Findings
-from articulatory.registration.tracking import track
-from articulatory.render.formats import SUFFIXES
-from articulatory.report import Report
+from articulatory.registration.register import register
+from articulatory.render.formats import save, suffixes
 from articulatory.shape.loading import load_shape
-from articulatory.shape.model import ShapeModel
-from synth.cli.numbers import between
-from synth.cli.recordings import add_setup_options, setup_from
-from synth.cli.speaking import outputs
-from synth.corpora.corpus import CorpusSettings
-from synth.corpora.takes import find_takes, with_sound_and_labels
-from synth.corpora.utterance import Utterance
-from synth.training.dataset import Lazy
+from synth.cli.options import add_outputs, between, outputs
+from synth.cli.recordings import add_setup_options
+from synth.corpora.corpus import LabelSettings, only
+from synth.corpora.pairing import Utterance
+from synth.corpora.takes import find_takes, load_takes
 
 log = logging.getLogger(__name__)
 
 NAME = "{name}"
 POOR_FIT = 1.0  # mm
-NOTE = "Recorded movement: the tongue is fitted to the coils, and inferred between them."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("ema", type=Path, nargs="+", metavar="EMA", help="recordings, or folders of them")
-    formats = f"may repeat: {' '.join(SUFFIXES)}; {NAME} stands for each recording's name"
-    add("-o", "--output", type=Path, action="append", default=[], metavar="FILE", help=formats)
+    add_outputs(parser, f"{' '.join(suffixes())}, where {NAME} stands for each recording's name")
     add("--report", type=Path, metavar="FILE", help="an .html report (written anyway if there is no -o)")
     add("--plots", type=between(0, 10_000), default=3, metavar="N", help="recordings plotted in it (3)")
     add("--shape", type=Path, metavar="MODEL", help="a shape model (default: built in)")
@@ -53,7 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    setup = setup_from(options)
+    setup = only(Setup, options)
+    if options.palate_coil and not options.palate:
+        raise InputError("--palate-coil names a coil of the recording that --palate gives.")
     aids = [path for path in (options.shape, options.palate, options.bite_plane) if path]
     speakers, faults = _readable(find_takes(options.ema, leave_out=aids), setup, options.ema)
     takes = [take for some in speakers.values() for take in some]
@@ -64,9 +50,18 @@ def run(options: argparse.Namespace) -> None:
     for fault in faults:
         report.text(f"Left out: {fault}")
     for speaker, some in speakers.items():
-        recordings, head = _recordings(some, setup, options)
-        findings = _register(recordings, shape, _palate(options, setup, head), files)
-        summary = findings.quality.summary()
+        recordings, head = load_takes(some, setup, LabelSettings(options.phoneset, accent=options.accent))
+        palate = (
+            setup.trace(options.palate, options.palate_coil, head) if options.palate_coil else options.palate
+        )
+        registration = register(recordings, shape, palate=palate)
+        for clip, take in zip(registration, some, strict=True):
+            for path in files[take.name]:
+                if clip.audio is None and len(files) > 1 and path.suffix.lower() == ".wav":
+                    log.warning("%s has no sound, so there is no %s.", take.name, path)
+                else:
+                    save(clip, path)
+        summary = registration.quality.summary()
         print(
             f"{speaker}: mean residual {summary['residual_mm']:.2f} mm,"
             f" plausible shapes in {summary['plausible_share']:.1%} of the speech frames."
@@ -76,32 +71,11 @@ def run(options: argparse.Namespace) -> None:
         if report_file:
             from articulatory.registration.report import write_speaker
 
-            write_speaker(report, speaker, findings, recordings, plotted=options.plots)
+            write_speaker(report, speaker, registration, plotted=options.plots)
     if report_file:
         report.save(report_file)
     if not options.output:
         print(f"Wrote {' and '.join(map(str, [*files[takes[0].name], report_file]))}.")
-
-
-def _register(
-    recordings: Sequence[Recording],
-    shape: ShapeModel,
-    palate: Path | Floats | None,
-    files: dict[str, list[Path]],
-) -> Findings:
-    findings = Findings(calibration := calibrate(recordings, shape, palate=palate))
-    for each in tqdm(recordings, "tracking", unit="file", delay=1, leave=False, disable=None):
-        recording = calibration.compensate(each)
-        pose, face = track(recording, calibration.mouth, partial=True)
-        findings.add(recording, pose)
-        tongue = Animation(calibration.mouth, pose, face, lambda: shape)
-        clip = Clip(tongue, each.audio, each.sample_rate, each.phones, each.words, each.text, NOTE, recording)
-        for path in files[each.name]:
-            if each.audio is None and len(files) > 1 and path.suffix.lower() == ".wav":
-                log.warning("%s has no sound, so there is no %s.", each.name, path)
-            else:
-                clip.save(path)
-    return findings
 
 
 def _readable(
@@ -147,26 +121,3 @@ def _outputs(
         raise InputError(f"{options.report}: the report's name must end in .html.")
     stem = f"{names[0]}-report" if len(names) == 1 else "registration"
     return files, outputs(options.report and [options.report], stem, [".html"], [*inputs, *written])[0]
-
-
-def _recordings(
-    takes: list[Utterance], setup: Setup, options: argparse.Namespace
-) -> tuple[Sequence[Recording], HeadFrame | None]:
-    head = setup.head_frame(Path(takes[0].ema or ""))
-    labels = CorpusSettings(phoneset=options.phoneset, accent=options.accent)
-
-    @lru_cache(maxsize=2)
-    def load(take: Utterance) -> Recording:
-        return with_sound_and_labels(setup.prepare(setup.read(Path(take.ema or "")), head), take, labels)
-
-    return Lazy(load, takes), head
-
-
-def _palate(options: argparse.Namespace, setup: Setup, head: HeadFrame | None) -> Path | Floats | None:
-    if not options.palate_coil:
-        return options.palate
-    if not options.palate:
-        raise InputError("--palate-coil names a coil of the recording that --palate gives.")
-    trace = setup.read(options.palate, roles=False)
-    positions = (head.correct(trace) if head else trace).positions
-    return positions[:, coil_indices(trace, [options.palate_coil])[0]]

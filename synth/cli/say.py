@@ -4,10 +4,10 @@ import argparse
 import sys
 from pathlib import Path
 
-from articulatory.errors import InputError
-from articulatory.files import read_text
+from articulatory.core.errors import InputError
+from articulatory.core.files import read_text
 from articulatory.render.wav import write_wav
-from synth.cli import speaking
+from synth.cli.options import add_speaking_options, outputs
 from synth.synthesizer import Synthesizer
 
 LARGEST_TEXT = 2_000_000  # bytes: about a day and a half of speech, which is all that a .wav file holds
@@ -19,12 +19,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     source.add_argument("-f", "--file", type=Path, help="a text file to read aloud")
     parser.add_argument("--voice", metavar="V", help="a built-in name, a voice folder or a Piper .onnx file")
     parser.add_argument("--rate", type=float, default=1.0, metavar="R", help="0.25 to 4; 0.5 is half as fast")
-    speaking.add_options(parser)
+    add_speaking_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
     inputs = [options.file, options.lexicon, options.anatomy and Path(options.anatomy)]
-    paths = speaking.outputs(options.output, "speech", [".wav", ".html"], inputs)
+    paths = outputs(options.output, "speech", [".wav", ".html"], inputs)
     text = given_text(options)
     synthesizer = Synthesizer(options.voice, options.motion, lexicon=options.lexicon, anatomy=options.anatomy)
     if len(paths) == 1 and paths[0].suffix.lower() == ".wav":

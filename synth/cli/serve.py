@@ -4,7 +4,7 @@ import argparse
 import socket
 from pathlib import Path
 
-from articulatory.errors import InputError
+from articulatory.core.errors import EnvironmentFault, InputError
 from synth.server import MAX_CHARACTERS
 
 
@@ -32,8 +32,7 @@ def run(options: argparse.Namespace) -> None:
     import uvicorn
     from threadpoolctl import threadpool_limits
 
-    from synth.server.app import create_app
-    from synth.server.voices import load_voices
+    from synth.server.app import create_app, load_voices
 
     if not 0 <= options.port <= 65535 or options.max_characters < 1:
         raise InputError("--port must lie from 0 to 65535, and --max-characters must be at least 1.")
@@ -50,7 +49,9 @@ def run(options: argparse.Namespace) -> None:
         family = socket.AF_INET6 if is_ipv6 else socket.AF_INET
         listener = socket.create_server((options.host, options.port), family=family)
     except OSError as error:
-        raise InputError(f"cannot listen on {host}: {error.strerror}. See --host and --port.") from error
+        raise EnvironmentFault(
+            f"cannot listen on {host}: {error.strerror}. See --host and --port."
+        ) from error
     # Connections inherit this. Without it, the end of each answer waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with listener, threadpool_limits(1, "blas"):  # requests have threads of their own

@@ -5,9 +5,9 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from articulatory.shape.loading import load_shape, model_suffix, save_shape
-from synth.cli.numbers import between
+from synth.cli.options import add_outputs, between
 
 log = logging.getLogger(__name__)
 
@@ -19,16 +19,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "metavar": "MESHES",
         "help": "a folder of registered meshes, or its YAML list",
     }
-    models: dict[str, Any] = {
-        "action": "append",
-        "type": Path,
-        "metavar": "MODEL",
-        "help": ".npz or .yaml; may repeat",
-    }
 
     build = actions.add_parser("build", help="make a model from registered meshes")
     build.add_argument("meshes", **meshes)
-    build.add_argument("-o", "--output", required=True, **models)
+    add_outputs(build, ".npz or .yaml", required=True)
     build.add_argument(
         "--anatomy", type=between(1, 1000), default=12, metavar="N", help="most anatomy weights (12)"
     )
@@ -37,22 +31,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     judge = actions.add_parser("evaluate", help="measure compactness, generalisation and specificity")
     judge.add_argument("meshes", **meshes)
-    judge.add_argument(
-        "-o",
-        "--output",
-        action="append",
-        type=Path,
-        default=[],
-        metavar="FILE",
-        help=".html with plots, or .json",
-    )
+    add_outputs(judge, ".html with plots, or .json")
     judge.add_argument(
         "--samples", type=between(10, 100_000), default=1000, help="random tongues per model size (1000)"
     )
 
     convert = actions.add_parser("convert", help="write a model as .npz or as the thesis's YAML")
     convert.add_argument("model", type=Path, nargs="?", help="default: the built-in model")
-    convert.add_argument("-o", "--output", required=True, **models)
+    add_outputs(convert, ".npz or .yaml", required=True)
 
 
 def run(options: argparse.Namespace) -> None:

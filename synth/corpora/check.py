@@ -6,16 +6,15 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
-from articulatory.errors import InputError
-from articulatory.timing import FRAME_RATE
+from articulatory.core.errors import InputError
+from articulatory.core.phones import is_syllabic
+from articulatory.core.timeline import Timeline
+from articulatory.core.timing import FRAME_RATE
 from synth.corpora import faults
 from synth.corpora.corpus import CorpusSettings, load_coils, match_labels, native_audio, transcribe
-from synth.corpora.diagnosis import check_accent, check_phoneset
-from synth.corpora.utterance import Utterance
-from synth.corpora.verdict import Verdict
-from synth.labels.phonesets import AmbiguousPhoneset, UnknownSymbols
-from synth.phones import is_syllabic
-from synth.timeline import Timeline
+from synth.corpora.diagnosis import Verdict, check_accent, check_phoneset
+from synth.corpora.pairing import Utterance
+from synth.symbols.phonesets import AmbiguousPhoneset, UnknownSymbols
 
 MOST_MISMATCH = 0.4  # share of an utterance's phones, for a sentence; a word gets more leeway
 
@@ -56,8 +55,8 @@ def check_utterance(utterance: Utterance, settings: CorpusSettings) -> Verdict:
         )
     return Verdict(
         name,
-        voice=both or sound or text,
-        motion=both or motion,
+        voice_fault=both or sound or text,
+        motion_fault=both or motion,
         labelled=timeline is not None,
         seconds=seconds,
         sample_rate=sample_rate,
@@ -71,12 +70,12 @@ def check_utterance(utterance: Utterance, settings: CorpusSettings) -> Verdict:
 def check_corpus(verdicts: Sequence[Verdict], settings: CorpusSettings) -> list[Verdict]:
     """Raise for a fault of the whole corpus. Returns the verdicts, marking those without a usual coil."""
     check_phoneset(verdicts, settings)
-    if verdicts and all(one.voice and one.motion for one in verdicts):
+    if verdicts and all(one.voice_fault and one.motion_fault for one in verdicts):
         first = verdicts[0]
-        causes = " ".join(dict.fromkeys([first.voice or "", first.motion or ""]))
+        causes = " ".join(dict.fromkeys([first.voice_fault or "", first.motion_fault or ""]))
         raise InputError(f"None of the {len(verdicts)} utterances can be used. {first.name}: {causes}")
     check_accent(verdicts, settings)
-    moving = [one for one in verdicts if not one.motion]
+    moving = [one for one in verdicts if not one.motion_fault]
     counts = Counter(coil for one in moving for coil in one.coils)
     common = [coil for coil, count in counts.items() if count > len(moving) / 2]
     return [_needing(one, common) for one in verdicts]
@@ -118,9 +117,11 @@ def _text_fault(
 
 def _needing(verdict: Verdict, coils: list[str]) -> Verdict:
     missing = [coil for coil in coils if coil not in verdict.coils]
-    if verdict.motion or not missing:
+    if verdict.motion_fault or not missing:
         return verdict
-    return replace(verdict, motion=f"it lacks {' and '.join(missing)}, which the other recordings have.")
+    return replace(
+        verdict, motion_fault=f"it lacks {' and '.join(missing)}, which the other recordings have."
+    )
 
 
 def _coda_r(timeline: Timeline) -> int:

@@ -1,19 +1,35 @@
-"""Faults that show only over a whole corpus: a phone set or an accent that is not the labels' own."""
+"""What the check finds in each utterance, and the faults that show only over a whole corpus."""
 
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from statistics import median
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from synth.corpora.corpus import CorpusSettings
-from synth.corpora.verdict import Verdict
 from synth.labels.matching import interchangeable
 
 log = logging.getLogger(__name__)
 
 USUAL_MISMATCH = 0.3  # share of the median utterance's phones; a wrong text gives 0.7, a wrong accent 0.03
 FEWEST_USES = 10  # utterances with a symbol, before its meaning is doubted
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    voice_fault: str | None = None  # why it cannot train a voice; None if it can
+    motion_fault: str | None = None  # why it cannot train motion; None if it can
+    labelled: bool = False  # it has timed phones, so it needs no aligning
+    seconds: float = 0.0
+    sample_rate: int = 0  # of the audio; 0 without any
+    coils: tuple[str, ...] = ()  # the tongue and face coils that were tracked
+    mismatch: float | None = None  # share of the labels' phones that disagree with the text
+    # Evidence for faults of the whole corpus:
+    phoneset_fault: str | None = None
+    uses: tuple[str, ...] = ()  # symbol, its phone, and the text's phone in its place, parted by tabs
+    coda_r: int = 0  # how often the labels have r without a vowel after it
 
 
 def check_phoneset(verdicts: Sequence[Verdict], settings: CorpusSettings) -> None:

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from articulatory.arrays import Floats, Mask
+from articulatory.core.arrays import Floats, Mask
+from articulatory.core.phones import describe
+from articulatory.core.timeline import OVERRUN, Timeline
+from articulatory.core.timing import FRAME_RATE
 from articulatory.ema.recording import FACE_COILS, TONGUE_COILS, Recording
-from articulatory.timing import FRAME_RATE, PAUSE, speech_mask
-from synth.corpora.corpus import OVERRUN
-from synth.phones import describe, is_syllabic
-from synth.timeline import Timeline
 
 SHORTEST = 0.1  # s
 QUIETEST = -60  # dB of full scale, in the loudest frames
@@ -40,7 +39,7 @@ def audio_fault(samples: Floats, rate: int) -> str | None:
 
 
 def overrun_fault(timeline: Timeline, seconds: float) -> str | None:
-    end = _speech_end(timeline)
+    end = timeline.spoken()[-1].end
     return (
         f"the labels end at {end:.2f} s but the audio at {seconds:.2f} s."
         if end > seconds + OVERRUN
@@ -53,11 +52,11 @@ def timing_fault(timeline: Timeline, levels: Floats) -> str | None:
     quiet, loud = np.percentile(levels, [5, 95])
     if loud - quiet < 20:  # too even to tell speech from silence
         return None
-    labelled = speech_mask(timeline.phones, len(levels))
+    labelled = timeline.mask(len(levels))
     unlabelled = np.sum(levels[~labelled] > loud - 12) / FRAME_RATE
     if unlabelled > max(MOST_UNLABELLED, 0.15 * labelled.sum() / FRAME_RATE):
         return f"the audio has {unlabelled:.1f} s of speech where the labels have none."
-    vowels = speech_mask([one for one in timeline.phones if is_syllabic(one.label)], len(levels))
+    vowels = timeline.mask(len(levels), "syllabic")
     silent = np.mean(levels[vowels] < min(quiet + 10, loud - 25)) if vowels.any() else 0
     if silent > 0.4:
         return f"the audio is silent during {silent:.0%} of the labelled vowels."
@@ -91,13 +90,13 @@ def coils_fault(recording: Recording, timeline: Timeline | None, seconds: float)
             'If they are there, name them in the recipe: coils = { T1 = "...", T2 = "...", T3 = "..." }.'
         )
     frames = len(recording.times)
-    end, slack = (_speech_end(timeline), EMA_OVERRUN) if timeline else (seconds, 1)
+    end, slack = (timeline.spoken()[-1].end, EMA_OVERRUN) if timeline else (seconds, 1)
     if end > frames / FRAME_RATE + slack:
         return (
             f"the {'labels end' if timeline else 'audio ends'} at {end:.2f} s but the EMA at "
             f"{frames / FRAME_RATE:.2f} s. Check that the EMA file is complete and belongs to this recording."
         )
-    speech = speech_mask(timeline.phones, frames) if timeline else np.ones(frames, bool)
+    speech = timeline.mask(frames) if timeline else np.ones(frames, bool)
     if not speech.any():
         return "the EMA ends before the first phone. Check that the labels belong to this recording."
     lost = _lost(recording.select(coils)[speech])
@@ -118,7 +117,3 @@ def _sonority(phone: str) -> float:
 def _lost(positions: Floats) -> Mask:
     """(frames, coils) true where a coil has no position."""
     return np.isnan(positions.sum(axis=2))
-
-
-def _speech_end(timeline: Timeline) -> float:
-    return max(phone.end for phone in timeline.phones if phone.label != PAUSE)

@@ -2,36 +2,22 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
-from articulatory.errors import InputError
-from articulatory.files import PathLike, visible_files
-from synth.corpora.pairing import AUDIO, LABELS, PROMPTS, TRACKS, pair_files, suffix
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike, visible_files
+from synth.corpora import usc_timit
+from synth.corpora.pairing import AUDIO, LABELS, PROMPTS, TRACKS, Layout, Utterance, pair_files, suffix
 from synth.corpora.speakers import EVERYONE, choose_speaker, mentions, speaker_folders
-from synth.corpora.usc_timit import split_sentences
-from synth.corpora.utterance import Utterance
 
-
-@dataclass(frozen=True)
-class Naming:
-    """How a published corpus names its files."""
-
-    stem: str  # a pattern whose group is the speaker
-    suffixes: tuple[str, ...]
-    example: str
-
-
-NAMINGS = {
-    "mngu0": Naming(r"mngu0_(s\d+)_\d+[a-z]?", (".ema", ".lab", ".utt", *AUDIO), "mngu0_s1_0001.ema"),
-    "mocha": Naming(r"([a-z]+\d+)_\d+", (".ema", ".lab", *AUDIO), "fsew0_001.ema"),
-    "hprc": Naming(r"([a-z]\d+)_b\d+_s\d+_r\d+_[a-z]", (".mat",), "F01_B01_S01_R01_N.mat"),
-    # Transcriptions named usctimit_mri_* time the MRI sessions, even where they lie among the EMA.
-    "usc-timit": Naming(
-        r"usctimit_ema_([a-z]\d+)_\d+_\d+", (".mat", ".trans", *AUDIO), "usctimit_ema_f1_001_005.mat"
-    ),
+# The published corpora. Any other is read as a "folder".
+LAYOUTS = {
+    "mngu0": Layout(r"mngu0_(s\d+)_\d+[a-z]?", (".ema", ".lab", ".utt", *AUDIO), "mngu0_s1_0001.ema"),
+    "mocha": Layout(r"([a-z]+\d+)_\d+", (".ema", ".lab", *AUDIO), "fsew0_001.ema", r"([fm][a-z]{3}\d)_\d{3}"),
+    "hprc": Layout(r"([a-z]\d+)_b\d+_s\d+_r\d+_[a-z]", (".mat",), "F01_B01_S01_R01_N.mat"),
+    "usc-timit": usc_timit.LAYOUT,
 }
-LAYOUTS = (*NAMINGS, "folder")
 # What shows a folder to be the output of training, finished or not.
 _RUN = re.compile(r"(?:(.+)/)?stages/[^/]+/[0-9a-f]{20}")
 # A Festvox voice folder also holds synthetic prompts, pitch marks and raw takes under the recordings' names.
@@ -41,27 +27,33 @@ _FESTVOX_EXTRAS = re.compile(r"prompt-(lab|utt|wav|cep)|pm_lab|wavn|orig|lar|wrd
 def find_utterances(folder: PathLike, layout: str, *, speaker: str | None = None) -> list[Utterance]:
     """One speaker's utterances in the natural order of their names. Any of their parts may be missing."""
     folder = Path(folder)
-    if layout not in LAYOUTS:
-        raise InputError(f"There is no corpus layout {layout!r}. Choose {', '.join(LAYOUTS)}.")
+    published = LAYOUTS.get(layout)
+    if not published and layout != "folder":
+        raise InputError(f"There is no corpus layout {layout!r}. Choose {', '.join(LAYOUTS)}, folder.")
     if not folder.is_dir():
         raise InputError(f"{folder}: there is no such folder. A corpus must be unpacked first.")
     files = _corpus_files(folder)
     speaker = None if speaker is None else str(speaker)
-    if layout == "folder":
-        utterances = _any_folder(folder, files, speaker)
-    else:
-        utterances = _published(folder, files, NAMINGS[layout], speaker)
+    utterances = (
+        _published(folder, files, published, speaker) if published else _any_folder(folder, files, speaker)
+    )
     if not any(one.audio or one.ema for one in utterances):
-        expected = NAMINGS[layout].example if layout in NAMINGS else "001.wav with 001.txt"
+        expected = published.example if published else "001.wav with 001.txt"
         packed = any(suffix(path) in (".zip", ".gz", ".tgz", ".bz2", ".tar") for path in files)
         raise InputError(
             f"{folder}: found no recordings in the {layout} layout, such as {expected}. "
             + ("Unpack the archives in it." if packed else "Check the folder and the recipe.")
         )
-    if layout == "usc-timit":
+    if published and published.split:
         lists = [path for path in files if suffix(path) == ".txt"]
-        return [one for recording in utterances for one in split_sentences(recording, lists)]
+        return [one for recording in utterances for one in published.split(recording, lists)]
     return utterances
+
+
+def published_speaker(stem: str) -> str:
+    """The speaker in a file's name, if that is a published corpus's."""
+    matches = (re.fullmatch(each.telltale or each.stem, stem, re.IGNORECASE) for each in LAYOUTS.values())
+    return next((match[1] for match in matches if match), "")
 
 
 def _corpus_files(folder: Path) -> list[Path]:
@@ -88,12 +80,12 @@ def _corpus_files(folder: Path) -> list[Path]:
     return [path for path in files if path.parent in kept and path.parent not in normalised]
 
 
-def _published(folder: Path, files: list[Path], naming: Naming, speaker: str | None) -> list[Utterance]:
+def _published(folder: Path, files: list[Path], layout: Layout, speaker: str | None) -> list[Utterance]:
     lists = [path for path in files if suffix(path) == ".txt"]
-    usable = [path for path in files if suffix(path) in naming.suffixes]
+    usable = [path for path in files if suffix(path) in layout.suffixes]
     speakers = defaultdict(list)
     for path in usable:
-        if named := re.fullmatch(naming.stem, path.stem, re.IGNORECASE):
+        if named := re.fullmatch(layout.stem, path.stem, re.IGNORECASE):
             speakers[named[1].lower()].append(path)
     if not speakers:  # the corpus's formats under other names
         return (

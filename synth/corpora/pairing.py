@@ -4,17 +4,16 @@ import filecmp
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from articulatory.errors import InputError
-from articulatory.files import read_text
+from articulatory.core.errors import InputError
+from articulatory.core.files import read_text
 from synth.corpora.prompts import key, letters, read_prompts
-from synth.corpora.utterance import Utterance
 from synth.labels.festival import sentence
-from synth.labels.reader import read_annotation
+from synth.labels.reader import read_symbols
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +23,32 @@ LABELS = (".textgrid", ".lab", ".trans", ".utt")
 TRACKS = (".ema", ".mat", ".pos", ".txy")
 TABLES = (".tsv", ".csv")  # EMA if it is named like a recording, else perhaps prompts
 PROMPTS = (".data", ".txt", *TABLES)
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """Where one utterance's parts lie. Any of them may be missing."""
+
+    name: str
+    text: str = ""
+    audio: Path | None = None
+    labels: Path | None = None
+    ema: Path | None = None
+    span: tuple[float, float] | None = None  # seconds, if the files hold several utterances
+    structure: Path | None = None  # a Festival utterance, which may give the labels their words and stress
+    fault: str | None = None  # why its files could not be put together
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a published corpus names its files."""
+
+    stem: str  # a pattern whose group is the speaker
+    suffixes: tuple[str, ...]
+    example: str
+    telltale: str = ""  # a stricter pattern, if `stem` would also fit other labs' names
+    # From a recording and the corpus's .txt files to its utterances, if it holds several.
+    split: Callable[[Utterance, list[Path]], list[Utterance]] | None = None
 
 
 def all_same(paths: list[Path]) -> bool:
@@ -39,14 +64,18 @@ def natural_order(name: str) -> list[str | int]:
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", key(name)))]
 
 
+def by_name(files: Iterable[Path]) -> dict[str, list[Path]]:
+    groups = defaultdict(list)
+    for path in files:
+        groups[key(path.stem)].append(path)
+    return groups
+
+
 def pair_files(files: Sequence[Path]) -> list[Utterance]:
     """An utterance for each name that has audio, labels or a track, or is numbered like one that has."""
-    groups: dict[str, list[Path]] = defaultdict(list)
-    for path in files:
-        if suffix(path) in AUDIO + LABELS + TRACKS + PROMPTS:
-            groups[key(path.stem)].append(path)
+    groups = by_name(path for path in files if suffix(path) in AUDIO + LABELS + TRACKS + PROMPTS)
     forms = {series(key(path.stem)) for path in files if suffix(path) in AUDIO + LABELS + TRACKS}
-    utterances = {name: _put_together(paths) for name, paths in groups.items() if series(name) in forms}
+    utterances = {name: put_together(paths) for name, paths in groups.items() if series(name) in forms}
     lists = [path for path in files if key(path.stem) not in utterances and suffix(path) in PROMPTS]
     prompts = _prompts(lists, set(utterances))
     paired = [_with_text(one, groups[name], prompts.get(name, set())) for name, one in utterances.items()]
@@ -58,7 +87,8 @@ def series(name: str) -> str:
     return re.sub(r"\d+", "0", name)
 
 
-def _put_together(paths: list[Path]) -> Utterance:
+def put_together(paths: list[Path], ema: Path | None = None) -> Utterance:
+    """From the files of one name. `ema` is the recording, if the user has chosen it."""
     faults = []
 
     def pick(*suffixes: str) -> Path | None:
@@ -71,13 +101,13 @@ def _put_together(paths: list[Path]) -> Utterance:
                 return found[0]
         return None
 
-    audio, labels, ema = pick(*AUDIO), pick(*LABELS), pick(*TRACKS, *TABLES)
+    audio, labels, ema = pick(*AUDIO), pick(*LABELS), ema or pick(*TRACKS, *TABLES)
     mview = ema if ema and suffix(ema) == ".mat" else None
     structure = pick(".utt")
     pick(".txt")
-    name = (audio or ema or paths[0]).stem
+    name, fault = (audio or ema or paths[0]).stem, next(iter(faults), None)
     return Utterance(
-        name, "", audio or mview, labels or mview, ema, None, structure, next(iter(faults), None)
+        name, audio=audio or mview, labels=labels or mview, ema=ema, structure=structure, fault=fault
     )
 
 
@@ -96,7 +126,7 @@ def _with_text(utterance: Utterance, paths: list[Path], prompts: set[str]) -> Ut
         if not text and utterance.structure:
             text = sentence(read_text(utterance.structure))
         if not text and utterance.labels:
-            text = read_annotation(utterance.labels).text
+            text = read_symbols(utterance.labels).text
     return replace(utterance, text=" ".join(text.split()))
 
 

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from articulatory.files import read_text
+from articulatory.core.files import read_text
 from synth.labels.festival import unquote
 
 LARGEST = 50_000_000  # bytes

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from synth.corpora.pairing import AUDIO, all_same, suffix
 from synth.corpora.prompts import key
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from articulatory.errors import InputError
-from articulatory.files import read_text
+from articulatory.core.errors import InputError
+from articulatory.core.files import read_text
+from synth.corpora.pairing import AUDIO, Layout, Utterance
 from synth.corpora.prompts import read_prompts
-from synth.corpora.utterance import Utterance
 from synth.labels.trans import sentences
 
 MARGIN = 0.25  # s of silence kept around a sentence
@@ -40,3 +40,12 @@ def split_sentences(recording: Utterance, lists: list[Path]) -> list[Utterance]:
         name = f"{recording.name}_{len(utterances) + 1}"
         utterances.append(replace(recording, name=name, text=sentence.label, span=span))
     return utterances or [recording]
+
+
+# Transcriptions named usctimit_mri_* time the MRI sessions, even where they lie among the EMA.
+LAYOUT = Layout(
+    r"usctimit_ema_([a-z]\d+)_\d+_\d+",
+    (".mat", ".trans", *AUDIO),
+    "usctimit_ema_f1_001_005.mat",
+    split=split_sentences,
+)

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from articulatory.ema.recording import TONGUE_COILS
-from articulatory.files import write_arrays
 from articulatory.shape.loading import load_shape
 from articulatory.shape.model import BUILT_IN
 from articulatory.shape.mouth import Mouth
-from synth.models.interface import Stream
-from synth.motion import POSE
+from articulatory.tract.channels import POSE
+from synth.models.kinds import MODELS
+from synth.streams import Stream
 from synth.training.acoustics import acoustic_streams
-from synth.training.articulation import Registration, observed_coils, register
+from synth.training.articulation import RegisteredCorpus, register_corpus
 from synth.training.pipeline import Pipeline
 
-SYSTEMS = {"hmm": "HMM", "dnn": "thesis DNN", "network": "default network"}
+SYSTEMS = {name: kind.title for name, kind in MODELS.items()}
 TITLES = {
     "6.2": "acoustics only",
     "6.3": "acoustics and coils jointly",
@@ -51,28 +51,20 @@ def experiments(pipeline: Pipeline, tables: list[str], second_shape: Path | None
             streams += acoustic_streams(next(iter(pipeline.features.values())))
             sources.append(pipeline.features)
         if table != "6.2":
-            files = pipeline.registration.files
-            coils = observed_coils(next(iter(files.values()))).coils
+            coils = pipeline.registration.coils
             streams += [
                 Stream(coil, 3, COIL_WEIGHT) for coil in coils if table != "6.5" or coil in TONGUE_COILS
             ]
-            inputs = {name: (path,) for name, path in files.items()}
-            sources += [files, pipeline.workspace.each("coils", _write_coils, inputs)]
+            sources.append(pipeline.registration.files)
         yield Experiment(table, tuple(streams), tuple(sources))
 
 
-def _write_coils(path: Path, registered: Path) -> None:
-    """One stream for each coil, so that a dropout hides only its own."""
-    recording = observed_coils(registered)
-    write_arrays(path, dict(zip(recording.coils, recording.positions.swapaxes(0, 1), strict=True)))
-
-
-def _register_again(pipeline: Pipeline, shape: Path | None) -> Registration:
+def _register_again(pipeline: Pipeline, shape: Path | None) -> RegisteredCorpus:
     recipe, workspace = pipeline.recipe, pipeline.workspace
     shape = shape or workspace.once("second-shape", _truncate, recipe.motion.shape or BUILT_IN) / "shape.npz"
     utterances = [pipeline.utterances[name] for name in pipeline.registration.files]
     recipe = replace(recipe, motion=replace(recipe.motion, shape=shape, mouth=None))
-    return register(workspace, utterances, pipeline.timelines, pipeline.parts.training, recipe)
+    return register_corpus(workspace, utterances, pipeline.timelines, pipeline.parts.training, recipe)
 
 
 def _truncate(folder: Path, source: Path) -> None:

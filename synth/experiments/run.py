@@ -1,25 +1,26 @@
 """Training and scoring every system on every experiment, with the recipe's own stages."""
 
-import json
 import logging
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from articulatory.errors import InputError
-from articulatory.files import PathLike, replacing
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike
 from articulatory.shape.loading import load_shape
+from articulatory.shape.mouth import Mouth
 from synth.corpora.layouts import find_utterances
 from synth.experiments import published
 from synth.experiments.design import SYSTEMS, TITLES, WITH_ACOUSTICS, Experiment, experiments
-from synth.experiments.scoring import score
-from synth.experiments.tables import write_results
+from synth.experiments.report import write_results
+from synth.folders import Kind
 from synth.training.dataset import Dataset
 from synth.training.learning import learn
 from synth.training.pipeline import Pipeline
+from synth.training.products import score_model
 from synth.training.recipe import load_recipe
-from synth.training.run import prepared
+from synth.training.run import prepared, write_json
 from synth.training.settings import Recipe, Split
 
 # The thesis has no validation set, so the networks' is taken out of its training set.
@@ -75,8 +76,7 @@ def run_experiments(
                 for system in SYSTEMS
                 if system in systems
             }
-        with replacing(out / "experiments.json") as draft:
-            draft.write_text(json.dumps(results, indent=1) + "\n")
+        write_json(out / "experiments.json", results)
         return write_results(out, results)
 
 
@@ -84,20 +84,14 @@ def _train_and_score(
     pipeline: Pipeline, experiment: Experiment, system: str, datasets: list[Dataset], thesis: bool
 ) -> dict[str, Any]:
     log.info("Table %s, %s: %s", experiment.table, TITLES[experiment.table], SYSTEMS[system])
-    workspace, recipe, (training, validation, test) = pipeline.workspace, pipeline.recipe, datasets
-    kind = "voice" if experiment.table in WITH_ACOUSTICS else "motion"
-    settings = replace(getattr(recipe, kind), model=system)
+    kind: Kind = "voice" if experiment.table in WITH_ACOUSTICS else "motion"
     model = learn(
-        workspace,
-        f"{kind}-model",
-        experiment.streams,
-        training,
-        validation,
-        settings,
-        recipe.hmm,
-        durations=True,
+        pipeline.workspace, pipeline.recipe, kind, experiment.streams, datasets, model=system, durations=True
     )
-    return workspace.value("experiment-scores", score, model, test, experiment.mouth, thesis)
+    test = replace(datasets[-1], trimmed=not thesis)
+    if experiment.mouth:
+        test = replace(test, streams=tuple(Mouth.load(experiment.mouth).coils))
+    return pipeline.workspace.value("experiment-scores", score_model, model, test, experiment.mouth, thesis)
 
 
 def _possible(pipeline: Pipeline, tables: Collection[str]) -> list[str]:

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from articulatory.errors import InputError
-from articulatory.timing import Interval
-from synth.labels.annotation import Annotation
-from synth.timeline import Phone
+from articulatory.core.errors import InputError
+from articulatory.core.timeline import Phone, Timeline, Word
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _FEATURE = re.compile(rf"(\S+) +({_QUOTED}|\S+) +;", re.DOTALL)
@@ -27,7 +25,7 @@ def sentence(text: str) -> str:
     return unquote(unquote(found[1])).strip() if found else ""
 
 
-def parse_utterance(text: str) -> Annotation:
+def parse_utterance(text: str) -> Timeline:
     if "End_of_Utterance" not in text:
         raise InputError("it is cut short, or not a Festival utterance.")
     lines = [line.strip() for line in text.split("\n") if line.strip()]
@@ -38,14 +36,14 @@ def parse_utterance(text: str) -> Annotation:
             for number, _, features in listed
         }
         segments, structure = _relation(lines, "Segment"), _relation(lines, "SylStructure")
-        words: list[Interval] = []
+        words: list[Word] = []
         places: dict[int, tuple[int, int]] = {}  # segment -> stress, word
         for word in _siblings(structure, _head(structure)):
             for syllable in _siblings(structure, structure[word][2]):
                 stress = int(items[structure[syllable][0]].get("stress", 0))
                 for segment in _siblings(structure, structure[syllable][2]):
                     places[structure[segment][0]] = stress if stress in (1, 2) else 0, len(words)
-            words.append(Interval(items[structure[word][0]]["name"]))
+            words.append(Word(items[structure[word][0]]["name"]))
         phones: list[Phone] = []
         for node in _siblings(segments, _head(segments)):
             item = segments[node][0]
@@ -53,7 +51,7 @@ def parse_utterance(text: str) -> Annotation:
             phones.append(Phone(items[item]["name"], start, end, *places.get(item, (0, None))))
     except (KeyError, IndexError, ValueError) as error:
         raise InputError("its items and relations are damaged.") from error
-    return Annotation(tuple(phones), tuple(words), sentence(text))
+    return Timeline(tuple(phones), tuple(words), sentence(text), ipa=False)
 
 
 def _between(lines: list[str], opening: str, closing: str) -> list[str]:

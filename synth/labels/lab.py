@@ -3,10 +3,8 @@
 import re
 from statistics import median
 
-from articulatory.errors import InputError
-from articulatory.timing import Interval
-from synth.labels.annotation import UNNAMED, Annotation, is_pause
-from synth.timeline import Phone
+from articulatory.core.errors import InputError
+from articulatory.core.timeline import UNNAMED, Phone, Timeline, Word, is_pause
 
 HTK_UNITS = 10_000_000  # to a second
 
@@ -18,7 +16,7 @@ _CENTRE = re.compile(r"[^-]+-([^+]+)\+")
 _SYLLABLE = re.compile(r"[@:](\d+)_\d+/A:.*?/B:(\d)-\d-\d+@(\d+)-")
 
 
-def parse_lab(text: str) -> Annotation:
+def parse_lab(text: str) -> Timeline:
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip(" \t;,")]
     rows = [_TIMED.fullmatch(line) for _, line in lines]
     if not any(rows):
@@ -36,7 +34,7 @@ def parse_lab(text: str) -> Annotation:
     else:
         unit = HTK_UNITS if median(seconds) > 20_000 else 1
         starts, ends = [first / unit for first in firsts], [second / unit for second in seconds]
-    intervals = _join_states(list(map(Interval, labels, starts, ends)))
+    intervals = _join_states(list(map(Phone, labels, starts, ends)))
     lengths = [one.end - one.start for one in intervals if not is_pause(one.label)]
     if any(ends) and lengths and not 0.004 < abs(median(lengths)) < 5:
         raise InputError(
@@ -51,28 +49,28 @@ def _first_field(rest: str) -> str:
     return label if "/" in label else label.partition(";")[0]
 
 
-def _untimed(lines: list[str]) -> Annotation:
+def _untimed(lines: list[str]) -> Timeline:
     # Forced aligners also keep a plain transcript in a .lab file.
     if len(lines) == 1 or any(" " in line for line in lines):
-        return Annotation(text=" ".join(lines))
-    return _with_context(_join_states([Interval(line) for line in lines]))
+        return Timeline(text=" ".join(lines))
+    return _with_context(_join_states([Phone(line) for line in lines]))
 
 
-def _join_states(intervals: list[Interval]) -> list[Interval]:
-    joined: list[Interval] = []
+def _join_states(intervals: list[Phone]) -> list[Phone]:
+    joined: list[Phone] = []
     last_state = 0
     for one in intervals:
         state = _STATE.fullmatch(one.label)
         label, number = (state[1], int(state[2])) if state else (one.label, 0)
         goes_on = 0 < last_state < number and joined[-1].label == label
-        joined.append(Interval(label, joined.pop().start if goes_on else one.start, one.end))
+        joined.append(Phone(label, joined.pop().start if goes_on else one.start, one.end))
         last_state = number
     return joined
 
 
-def _with_context(intervals: list[Interval]) -> Annotation:
+def _with_context(intervals: list[Phone]) -> Timeline:
     """Take the centre phone of each label, and from full-context labels also stress and word boundaries."""
-    phones: list[Interval] = []
+    phones: list[Phone] = []
     words = 0
     for one in intervals:
         centre, syllable = _CENTRE.match(one.label), _SYLLABLE.search(one.label)
@@ -81,5 +79,5 @@ def _with_context(intervals: list[Interval]) -> Annotation:
             words += syllable[1] == syllable[3] == "1" or not words
             phones.append(Phone(symbol, one.start, one.end, int(syllable[2]), words - 1))
         else:
-            phones.append(Interval(symbol, one.start, one.end))
-    return Annotation(tuple(phones), (Interval(UNNAMED),) * words)
+            phones.append(Phone(symbol, one.start, one.end))
+    return Timeline(tuple(phones), (Word(UNNAMED),) * words, ipa=False)

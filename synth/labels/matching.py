@@ -4,19 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from articulatory.arrays import Ints, Mask
-from articulatory.timing import PAUSE
-from synth.labels.annotation import UNNAMED
+from articulatory.core.arrays import Ints, Mask
+from articulatory.core.phones import PAUSE, distance, is_syllabic
+from articulatory.core.timeline import UNNAMED, Phone, Spoken, Timeline, Word
 from synth.labels.conversion import assemble
-from synth.phones import distance, is_syllabic
-from synth.timeline import Phone, Timeline, Word
-
-if TYPE_CHECKING:
-    from synth.text.frontend import Spoken
 
 # Costs are whole numbers, so that the way back through the table is exact.
 GAP = 16  # a phone that only one side has
@@ -41,16 +36,8 @@ class Match(NamedTuple):
     pairs: list[tuple[Phone, str]]  # each label that stands for a phone of the text, and that phone
 
 
-def attach_text(timeline: Timeline, spoken: Sequence["Spoken"]) -> tuple[Timeline, float]:
-    """The timeline with words, punctuation and stress, and the share of phones that disagree with the text.
-
-    Words and stress that the timeline already has are kept.
-    """
-    return match_text(timeline, spoken)[:2]
-
-
-def match_text(timeline: Timeline, spoken: Sequence["Spoken"]) -> Match:
-    """As `attach_text`, with the pairs of phones that it found."""
+def match_text(timeline: Timeline, spoken: Sequence[Spoken]) -> Match:
+    """Words and stress that the timeline already has are kept."""
     if not spoken or all(phone.label == PAUSE for phone in timeline.phones):
         return Match(timeline, 1.0, [])
     phones = list(timeline.phones)
@@ -80,7 +67,7 @@ def interchangeable(one: str, other: str) -> bool:
     return one == other or any({one, other} <= group for group in _ALIKE)
 
 
-def _punctuated(words: list[Word], places: list[tuple[int, int]], spoken: Sequence["Spoken"]) -> list[Word]:
+def _punctuated(words: list[Word], places: list[tuple[int, int]], spoken: Sequence[Spoken]) -> list[Word]:
     """`places` holds each phone's place in `words` and in `spoken`."""
     owner: dict[int, int] = {}
     names: dict[int, str] = {}
@@ -105,7 +92,7 @@ def _punctuated(words: list[Word], places: list[tuple[int, int]], spoken: Sequen
     ]
 
 
-def _match(labels: list[str], after_pause: Mask, spoken: Sequence["Spoken"]) -> tuple[list[Link], float]:
+def _match(labels: list[str], after_pause: Mask, spoken: Sequence[Spoken]) -> tuple[list[Link], float]:
     """The cheapest way to read the labels as one pronunciation of each word."""
     ramp = GAP * np.arange(len(labels) + 1, dtype=np.int32)
     not_first = (PAUSE_IN_WORD * after_pause).astype(np.int32)

@@ -1,18 +1,17 @@
 """Reading a label file of any format."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 
-from articulatory.errors import InputError
-from articulatory.files import PathLike, read_text
-from synth.labels.annotation import Annotation
+from articulatory.core.errors import InputError, naming
+from articulatory.core.files import PathLike, read_text
+from articulatory.core.timeline import Timeline
+from articulatory.ema.mview import read_contents
 from synth.labels.conversion import convert
 from synth.labels.festival import parse_utterance
 from synth.labels.lab import parse_lab
 from synth.labels.textgrid import parse_textgrid
 from synth.labels.trans import parse_trans
-from synth.timeline import Timeline
 
 LARGEST = 50_000_000  # bytes; an hour of state-level HTS labels takes 35 MB
 
@@ -30,32 +29,21 @@ def read_labels(
     A file without times gives a timeline whose duration is 0. `mapping` gives the IPA for symbols that
     the phone set lacks or means otherwise. `span` picks a stretch in seconds, which then starts at 0.
     """
-    found = read_annotation(path)
+    found = read_symbols(path)
     with naming(path):
         if not found.phones:
             raise InputError(
                 "it holds no phone labels. A TextGrid needs an interval tier named 'phones', "
                 "and a .lab file one phone to a line."
             )
-        return convert(
-            found.phones,
-            found.words,
-            phoneset=phoneset,
-            accent=accent,
-            mapping=mapping,
-            span=span,
-            text=found.text,
-        )
+        return convert(found, phoneset=phoneset, accent=accent, mapping=mapping, span=span)
 
 
-def read_annotation(path: PathLike) -> Annotation:
+def read_symbols(path: PathLike) -> Timeline:
     """A label file in its own symbols. Its content decides the format, except for .mat and .trans."""
     path = Path(path)
     if path.suffix.lower() == ".mat":
-        from synth.labels.mview import read_contents
-
-        recording = read_contents(path)
-        return Annotation(recording.phones, recording.words, recording.text)
+        return read_contents(path).timeline
     with naming(path):
         if path.stat().st_size > LARGEST:
             raise InputError(f"it is over {LARGEST // 10**6} MB, too large for a label file.")
@@ -67,13 +55,3 @@ def read_annotation(path: PathLike) -> Annotation:
         if path.suffix.lower() == ".utt" or text.startswith("EST_File utterance"):
             return parse_utterance(text)
         return parse_trans(text) if path.suffix.lower() == ".trans" else parse_lab(text)
-
-
-@contextmanager
-def naming(path: PathLike) -> Iterator[None]:
-    """Put the file's name before the message of any InputError."""
-    try:
-        yield
-    except InputError as error:
-        error.args = (f"{path}: {error}",)
-        raise

@@ -3,18 +3,17 @@
 import re
 from statistics import mean
 
-from articulatory.errors import InputError
-from articulatory.timing import Interval
-from synth.labels.annotation import Annotation, is_word
+from articulatory.core.errors import InputError
+from articulatory.core.timeline import Phone, Timeline, Word, is_word
 
-Tier = tuple[Interval, ...]
+Tier = tuple[Phone, ...]
 
 _PHONE_TIER = re.compile(r"phon(?!ation)|segment|\b(ph|seg|mau|ipa)\b|fon(e|o)", re.IGNORECASE)
 _WORD_TIER = re.compile(r"word|\b(ort|wrd|w[oö]rter|wort|mots?)\b", re.IGNORECASE)
 _TEXT_TIER = re.compile(r"sentence|utt|phrase|transcri|\btext|prompt", re.IGNORECASE)
 
 
-def parse_textgrid(text: str) -> Annotation:
+def parse_textgrid(text: str) -> Timeline:
     tiers = _interval_tiers(text)
     phone_tiers, word_tiers, text_tiers = (
         [(name, tier) for name, tier in tiers if pattern.search(name.replace("_", " "))]
@@ -30,7 +29,8 @@ def parse_textgrid(text: str) -> Annotation:
         raise InputError(f"the tiers {names} could each hold the phones. Name the right one 'phones'.")
     words = word_tiers[0][1] if word_tiers else ()
     sentence = " ".join(_speech(text_tiers[0][1] if text_tiers else words))
-    return Annotation(phone_tiers[0][1] if phone_tiers else (), words, sentence)
+    phones = phone_tiers[0][1] if phone_tiers else ()
+    return Timeline(phones, tuple(Word(one.label, one.start, one.end) for one in words), sentence, ipa=False)
 
 
 def _interval_tiers(text: str) -> list[tuple[str, Tier]]:
@@ -45,9 +45,7 @@ def _interval_tiers(text: str) -> list[tuple[str, Tier]]:
         tiers = [
             (
                 tier["name"],
-                tuple(
-                    Interval(" ".join(label.split()), float(a), float(b)) for a, b, label in tier["entries"]
-                ),
+                tuple(Phone(" ".join(label.split()), float(a), float(b)) for a, b, label in tier["entries"]),
             )
             for tier in grid["tiers"]
             if tier["class"] == "IntervalTier"

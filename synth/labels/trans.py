@@ -4,10 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from articulatory.errors import InputError
-from articulatory.timing import Interval
-from synth.labels.annotation import Annotation, is_pause
-from synth.timeline import Phone
+from articulatory.core.errors import InputError
+from articulatory.core.timeline import Interval, Phone, Timeline, Word, is_pause
 
 
 @dataclass(frozen=True)
@@ -17,13 +15,13 @@ class Row(Interval):
     number: int | None = None
 
 
-def parse_trans(text: str) -> Annotation:
+def parse_trans(text: str) -> Timeline:
     phones: list[Phone] = []
-    words: list[Interval] = []
+    words: list[Word] = []
     for (word, *_), rows in groupby(_speech(text), lambda row: (row.word, row.sentence, row.number)):
         phones += [Phone(row.label, row.start, row.end, word=len(words) if word else None) for row in rows]
-        words.append(Interval(word))
-    return Annotation(tuple(phones), tuple(words))
+        words.append(Word(word))
+    return Timeline(tuple(phones), tuple(words), ipa=False)
 
 
 def sentences(text: str) -> list[tuple[int | None, Interval]]:

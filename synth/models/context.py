@@ -4,10 +4,9 @@ from itertools import groupby
 
 import numpy as np
 
-from articulatory.arrays import Floats
-from articulatory.timing import PAUSE
-from synth.phones import FEATURES, features, is_syllabic
-from synth.timeline import Timeline
+from articulatory.core.arrays import Floats
+from articulatory.core.phones import FEATURES, PAUSE, features, is_syllabic
+from articulatory.core.timeline import Timeline
 
 # English words that seldom carry an accent, by class.
 WORD_CLASSES = {

@@ -1,29 +1,16 @@
-"""What every trajectory model takes and gives. Acoustics, coils and pose are only streams."""
+"""What every trajectory model takes and gives, and how it is trained."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from pathlib import Path
+from typing import Any, ClassVar, Protocol
 
-from articulatory.arrays import Floats, Ints, Mask
-from synth.phones import FEATURES
-
-Frames: TypeAlias = dict[str, Floats]  # stream name -> (frames, stream size) at FRAME_RATE
-
-# Two streams go together: VOICING is 1 or 0, and LOG_F0 is interpolated wherever it is 0.
-LOG_F0 = "log_f0"
-VOICING = "voicing"
+from articulatory.core.arrays import Floats, Ints, Mask
+from articulatory.core.phones import FEATURES
+from synth.streams import Frames, Stream
 
 EDGE_SILENCE = 60  # frames of the silence around an utterance that a model learns from; mngu0 has seconds
-
-
-@dataclass(frozen=True)
-class Stream:
-    """A named group of values per frame, in units where Euclidean distance is the error that matters."""
-
-    name: str
-    size: int
-    weight: float = 1.0  # of that distance in a network's loss
-    sharpen: bool = False  # whether global variance applies
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +40,7 @@ class Task:
     training: Sequence[Example]
     validation: Sequence[Example]
     durations: bool  # whether the model must also predict phone durations
+    threads: int = 1
 
 
 class TrajectoryModel(Protocol):
@@ -63,3 +51,18 @@ class TrajectoryModel(Protocol):
 
     def generate(self, context: Floats, frames: Ints, *, global_variance: bool = False) -> Frames:
         """Every stream over `frames.sum()` frames. VOICING comes as a probability."""
+
+
+class Trainer(ABC):
+    """Trains one kind of model. A recipe's `model` names it: by its line in MODELS, or as "file.py:Class"."""
+
+    kind: ClassVar[str]  # the line in MODELS whose code opens what it stores
+    section: ClassVar[str] = ""  # of the recipe with its settings, if not `voice` or `motion`
+    adapts: ClassVar[bool] = False  # whether it can start from a trained model
+
+    def __init__(self, settings: Any) -> None:
+        self.settings = settings
+
+    @abstractmethod
+    def train(self, task: Task, folder: Path, start: Path | None = None) -> None:
+        """Write the model into `folder`, adapting the one in `start` if given."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from articulatory.arrays import Floats, Mask
+from articulatory.core.arrays import Floats, Mask
 
 # Value, delta and delta-delta, as weights of the frame before, the frame itself and the frame after.
 WINDOWS = np.array([[0, 1, 0], [-0.5, 0, 0.5], [1, -2, 1]])

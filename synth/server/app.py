@@ -11,24 +11,18 @@ from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, Response, StreamingResponse
 
-from articulatory.clip import Clip
-from articulatory.errors import InputError
+from articulatory.core.errors import EnvironmentFault, InputError
+from articulatory.render.formats import FORMATS, suffixes
 from articulatory.render.page import page_data, render_page
+from articulatory.tract.animation import Clip
 from synth.server import MAX_CHARACTERS
 from synth.server.guards import guard
-from synth.server.messages import Order, Sentence, Speech, Tongue, Voices
-from synth.synthesizer import Synthesizer
+from synth.server.messages import SayRequest, SpeechResponse, StreamedSentence, TongueMesh, VoiceList
+from synth.synthesizer import Speech, Synthesizer
+from synth.voices.kinds import built_in_voices
 
 STREAM_FACTOR = 50  # a stream holds one sentence in memory at a time, so it may be this much longer
 BYTES_PER_CHARACTER = 12  # at worst: a surrogate pair in JSON escapes
-MEDIA_TYPES = {
-    "wav": "audio/wav",
-    "glb": "model/gltf-binary",
-    "TextGrid": "text/plain",
-    "csv": "text/csv",
-    "npz": "application/zip",
-    "html": "text/html",
-}
 
 
 def create_app(
@@ -41,7 +35,7 @@ def create_app(
     """An ASGI application for these voices, the first being the default."""
     # FastAPI's documentation pages load scripts from a CDN; /openapi.json is still served.
     app = FastAPI(title="tonguesynth", version=version("tonguesynth"), docs_url=None, redoc_url=None)
-    offer = Voices(
+    offer = VoiceList(
         voices=list(voices),
         max_characters=max_characters,
         max_stream_characters=STREAM_FACTOR * max_characters,
@@ -49,62 +43,68 @@ def create_app(
     largest_body = BYTES_PER_CHARACTER * offer.max_stream_characters + 1024
     guard(app, hosts=hosts, origins=origins, largest_body=largest_body)
 
+    served = [suffix for suffix in suffixes() if not FORMATS[suffix].extra]
+
     def voice_named(name: str | None) -> Synthesizer:
         if name is not None and name not in voices:
             raise HTTPException(404, f"There is no such voice. Choose from: {', '.join(voices)}.")
         return voices[name or offer.voices[0]]
 
-    def speak(order: Order) -> Clip:
-        _check_length(order.text, max_characters)
-        return voice_named(order.voice).say(order.text, rate=order.rate)
+    def speak(request: SayRequest) -> Speech:
+        _check_length(request.text, max_characters)
+        return voice_named(request.voice).say(request.text, rate=request.rate)
 
     @app.get("/", include_in_schema=False)
     def studio() -> HTMLResponse:
-        page = render_page({"studio": offer.model_dump()})
+        downloads = [suffix for suffix in served if FORMATS[suffix].download]
+        page = render_page({"studio": offer.model_dump() | {"downloads": downloads}})
         return HTMLResponse(page, headers={"Content-Security-Policy": "frame-ancestors 'self'"})
 
     @app.post("/studio/view", include_in_schema=False)
-    def view(order: Order) -> Response:
-        return _json(page_data(speak(order)))
+    def view(request: SayRequest) -> Response:
+        return _json(page_data(speak(request)))
 
     @app.get("/api/voices")
-    def list_voices() -> Voices:
+    def list_voices() -> VoiceList:
         """The voices on offer, and the longest texts that are accepted."""
         return offer
 
     @app.post("/api/say")
-    def say(order: Order) -> Speech:
+    def say(request: SayRequest) -> SpeechResponse:
         """Audio, phone and word times, and the animated mouth in one answer."""
-        return Speech.of(speak(order))
+        return SpeechResponse.of(speak(request))
 
     @app.post("/api/say.{suffix}", response_class=Response)
-    def say_as_file(suffix: str, order: Order) -> Response:
-        """One file, as `tonguesynth say -o` writes it: wav, glb, TextGrid, csv, npz or html."""
-        known = next((known for known in MEDIA_TYPES if known.lower() == suffix.lower()), None)
+    def say_as_file(suffix: str, request: SayRequest) -> Response:
+        """One file, as `tonguesynth say -o` writes it, such as wav, glb or TextGrid."""
+        known = next((known for known in served if known[1:].lower() == suffix.lower()), None)
         if known is None:
-            raise HTTPException(404, f"There is no such format. Choose from: {', '.join(MEDIA_TYPES)}.")
+            raise HTTPException(
+                404, f"There is no such format. Choose from: {', '.join(each[1:] for each in served)}."
+            )
         with TemporaryDirectory() as folder:
-            path = Path(folder, f"speech.{known}")
-            speak(order).save(path)
+            path = Path(folder, f"speech{known}")
+            speak(request).save(path)
             headers = {"Content-Disposition": f'attachment; filename="{path.name}"'}
-            return Response(path.read_bytes(), media_type=MEDIA_TYPES[known], headers=headers)
+            return Response(path.read_bytes(), media_type=FORMATS[known].media_type, headers=headers)
 
-    @app.post("/api/stream", responses={200: {"model": Sentence}})
-    def stream(order: Order) -> StreamingResponse:
+    @app.post("/api/stream", responses={200: {"model": StreamedSentence}})
+    def stream(request: SayRequest) -> StreamingResponse:
         """One line of JSON for each sentence, sent as soon as it is spoken."""
-        _check_length(order.text, offer.max_stream_characters)
-        clips = voice_named(order.voice).stream(order.text, rate=order.rate)
+        _check_length(request.text, offer.max_stream_characters)
+        clips = voice_named(request.voice).stream(request.text, rate=request.rate)
         first = next(clips)  # unspeakable text fails here, while the status can still say so
         return StreamingResponse(_lines(chain([first], clips)), media_type="application/x-ndjson")
 
     @app.get("/api/mouth")
-    def mouth(voice: str | None = None) -> Tongue:
+    def mouth(voice: str | None = None) -> TongueMesh:
         """The tongue mesh that a stream's pose weights move."""
-        return Tongue.of(voice_named(voice).say("a").tongue.mouth)  # after any change of anatomy
+        return TongueMesh.of(voice_named(voice).say("a").tongue.mouth)  # after any change of anatomy
 
     @app.exception_handler(InputError)
-    def refuse(request: Request, error: InputError) -> Response:
-        return _json({"detail": str(error)}, 422)
+    @app.exception_handler(EnvironmentFault)
+    def refuse(request: Request, error: Exception) -> Response:
+        return _json({"detail": str(error)}, 422 if isinstance(error, InputError) else 503)
 
     @app.exception_handler(RequestValidationError)
     def refuse_body(request: Request, error: RequestValidationError) -> Response:
@@ -123,12 +123,33 @@ def _lines(clips: Iterator[Clip]) -> Iterator[str]:
     start = 0.0
     try:
         for clip in clips:
-            yield Sentence.of(clip, start).model_dump_json() + "\n"
+            yield StreamedSentence.of(clip, start).model_dump_json() + "\n"
             start = round(start + clip.duration, 4)
-    except InputError as error:
+    except (InputError, EnvironmentFault) as error:
         yield json.dumps({"detail": str(error)}) + "\n"
 
 
 def _json(content: object, status: int = 200) -> Response:
     """Escaped to ASCII, so that it can quote any text that a request held, even half a surrogate pair."""
     return Response(json.dumps(content), status, media_type="application/json")
+
+
+def load_voices(given: Sequence[str], motion: Path | None, lexicon: Path | None) -> dict[str, Synthesizer]:
+    """The `given` voices, each VOICE or NAME=VOICE, then the built-in ones. Requests name no file."""
+    sources: dict[str, str] = {}
+    for entry in given:
+        name, _, source = entry.partition("=")
+        if not source or Path(entry).exists():
+            name, source = _name(Path(entry)), entry
+        if sources.setdefault(name, source) != source:
+            raise InputError(f"two voices are called {name!r}. Name one of them: --voice other={source}")
+    sources |= {name: name for name in built_in_voices() if name not in sources}
+    voices = {name: Synthesizer(source, motion, lexicon=lexicon) for name, source in sources.items()}
+    for voice in voices.values():
+        voice.say("a")  # a damaged voice or lexicon fails now, and the first request is as fast as the rest
+    return voices
+
+
+def _name(path: Path) -> str:
+    """A recipe always calls its folder "voice", so that one takes the name of its run."""
+    return path.absolute().parent.name if path.name == "voice" else path.name.removesuffix(".onnx")

@@ -7,16 +7,17 @@ from typing import Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from articulatory.arrays import Floats
-from articulatory.clip import Clip
+from articulatory.core.arrays import Floats
+from articulatory.core.timeline import Interval
+from articulatory.core.timing import FRAME_RATE
 from articulatory.render.glb import encode_glb
 from articulatory.render.wav import encode_wav
 from articulatory.shape.mouth import Mouth
-from articulatory.timing import FRAME_RATE, Interval
+from articulatory.tract.animation import Clip
 from synth.synthesizer import RATES
 
 
-class Order(BaseModel):
+class SayRequest(BaseModel):
     """What to say."""
 
     model_config = ConfigDict(extra="forbid")
@@ -26,13 +27,13 @@ class Order(BaseModel):
     rate: float = Field(1.0, ge=RATES[0], le=RATES[1], description="2 speaks twice as fast")
 
 
-class Voices(BaseModel):
+class VoiceList(BaseModel):
     voices: list[str]
     max_characters: int
     max_stream_characters: int
 
 
-class Spoken(BaseModel):
+class SpokenText(BaseModel):
     text: str
     note: str = Field(description="where the movement comes from")
     duration: float
@@ -42,7 +43,7 @@ class Spoken(BaseModel):
     words: list[Interval]
 
 
-class Speech(Spoken):
+class SpeechResponse(SpokenText):
     glb: str = Field(description="the animated mouth, a binary glTF file in base64")
 
     @classmethod
@@ -50,7 +51,7 @@ class Speech(Spoken):
         return cls(**_spoken(clip, 0), glb=b64encode(encode_glb(clip)).decode())
 
 
-class Sentence(Spoken):
+class StreamedSentence(SpokenText):
     """One line of a stream. Its phones and words are timed from the start of the stream."""
 
     start: float
@@ -60,12 +61,11 @@ class Sentence(Spoken):
 
     @classmethod
     def of(cls, clip: Clip, start: float) -> Self:
-        coils = clip.tongue.coils()
-        positions = dict(zip(coils.coils, _rounded(coils.positions.swapaxes(0, 1)), strict=True))
+        positions = {coil: _rounded(track) for coil, track in clip.tongue.coils().tracks().items()}
         return cls(**_spoken(clip, start), start=start, pose=_rounded(clip.tongue.pose), coils=positions)
 
 
-class Tongue(BaseModel):
+class TongueMesh(BaseModel):
     """vertices = base + pose @ basis"""
 
     base: list[list[float]]

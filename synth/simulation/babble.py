@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from articulatory.timing import FRAME_RATE, PAUSE
-from synth.phones import describe
-from synth.timeline import Phone, Timeline
+from articulatory.core.phones import PAUSE, describe
+from articulatory.core.timeline import Phone, Timeline
+from articulatory.core.timing import FRAME_RATE
 
 # Choices are equally likely, so common ones stand more than once. "-" is nothing; "+" joins a cluster.
 ONSETS = """

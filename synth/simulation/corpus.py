@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from articulatory.core.files import PathLike, write_text
+from articulatory.core.timeline import Timeline
 from articulatory.ema.est import write_est
-from articulatory.files import PathLike, replacing
 from synth.simulation.movement import simulate
-from synth.timeline import Timeline
 
 SENSOR_NOISE = 0.05  # mm
 # Registration and learning both round a closure off. Coils that press into a soft palate leave enough of it
@@ -26,5 +26,4 @@ def write_corpus(folder: PathLike, timelines: Iterable[tuple[str, Timeline]]) ->
         measured = replace(coils, positions=random.normal(coils.positions, SENSOR_NOISE))
         write_est(Path(folder, f"{name}.ema"), measured)
         lines = [f"{phone.start:.4f} {phone.end:.4f} {phone.label or 'sil'}\n" for phone in timeline.phones]
-        with replacing(Path(folder, f"{name}.lab")) as draft:
-            draft.write_text("".join(lines), encoding="utf-8")
+        write_text(Path(folder, f"{name}.lab"), "".join(lines))

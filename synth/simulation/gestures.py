@@ -4,11 +4,10 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from articulatory.timing import PAUSE
-from synth.phones import GLIDES, VOWELS, describe
+from articulatory.core.phones import GLIDES, PAUSE, VOWELS, describe
+from articulatory.core.timeline import Phone, Timeline
 from synth.simulation import targets
 from synth.simulation.targets import Target, columns, vowel, with_lips
-from synth.timeline import Phone, Timeline
 
 Features = dict[str, float]
 Plan = list[tuple[Target, float, float]]  # each target with its start and end, as shares of the phone

@@ -10,8 +10,9 @@ import numpy as np
 from scipy.linalg import solveh_banded
 from scipy.sparse import diags_array, kron
 
-from articulatory.animation import Animation
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
+from articulatory.core.timeline import Timeline
+from articulatory.core.timing import FRAME_RATE
 from articulatory.ema.recording import TONGUE_COILS
 from articulatory.shape.contact import keep_below_palate
 from articulatory.shape.generator.posing import bent
@@ -20,10 +21,10 @@ from articulatory.shape.generator.tongue import resting_tongue
 from articulatory.shape.model import built_in_shape
 from articulatory.shape.mouth import Mouth
 from articulatory.shape.surroundings import build_mouth
-from articulatory.timing import FRAME_RATE
+from articulatory.tract.animation import Animation
+from articulatory.tract.channels import POSE, Channel
 from synth.simulation.gestures import gestures
 from synth.simulation.targets import COLUMNS, LIPS, REST, columns
-from synth.timeline import Timeline
 
 AGILITY = 38.0  # rad/s: a column held with firmness 1 follows its target up to about this frequency
 DAMPING = 0.5  # the cost of speed beside that of acceleration; it stops overshoot between gestures
@@ -46,7 +47,11 @@ def simulate(timeline: Timeline, *, give: float = 0.0) -> Animation:
     change = bent(points, path[:, : -len(LIPS)]) - mouth.base[vertices]
     aim = change.reshape(len(path), -1) @ fit
     pose = give * aim + (1 - give) * keep_below_palate(mouth, aim)
-    return Animation(mouth, pose, mouth.closed_face + _face(path), built_in_shape)
+    tracks = {POSE: pose} | {
+        coil: mouth.closed[coil] + np.insert(moves, 0, 0, axis=1) for coil, moves in _face(path).items()
+    }
+    channels = {name: Channel(values, "rule") for name, values in tracks.items()}
+    return Animation(mouth, channels, built_in_shape, timeline)
 
 
 def articulate(timeline: Timeline) -> Floats:
@@ -109,16 +114,15 @@ def _projection() -> tuple[Floats, Floats, Floats]:
     return vertices, rest[vertices], np.linalg.pinv(mouth.basis[:, vertices].reshape(len(mouth.basis), -1))
 
 
-def _face(path: Floats) -> Floats:
-    """(frames, FACE_COILS, 3) mm from the closed mouth."""
+def _face(path: Floats) -> dict[str, Floats]:
+    """(frames, 2) mm back and up from the closed mouth."""
     jaw = np.logaddexp(0, 3 * path[:, JAW]) / 3
     aperture, protrusion, tuck = path[:, -len(LIPS) :].T
     aperture = np.logaddexp(0, 2 * (aperture + LIP_SQUEEZE)) / 2 - LIP_SQUEEZE
     upper = 0.2 * (aperture - jaw) + 0.4 * tuck
-    face = np.zeros((len(path), 3, 3))
-    face[:, 0, 1:] = np.outer(jaw, JAW_PATH)
-    face[:, 1, 1:] = np.column_stack([0.05 * aperture - 0.7 * protrusion, upper])
-    face[:, 2, 1:] = np.column_stack(
-        [0.25 * jaw + 0.08 * aperture - protrusion + 1.2 * tuck, upper - aperture]
-    )
-    return face
+    back = 0.25 * jaw + 0.08 * aperture - protrusion + 1.2 * tuck
+    return {
+        "jaw": np.outer(jaw, JAW_PATH),
+        "upperlip": np.column_stack([0.05 * aperture - 0.7 * protrusion, upper]),
+        "lowerlip": np.column_stack([back, upper - aperture]),
+    }

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
+from articulatory.core.phones import VOWELS
 from articulatory.shape.generator.postures import JAW, POINTS, POSTURES, SETTINGS
-from synth.phones import VOWELS
 
 LIPS = ("aperture", "protrusion", "tuck")  # mm; tuck draws the lower lip under the upper teeth
 COLUMNS = (*(f"{point}_{axis}" for point in POINTS for axis in "yz"), *SETTINGS, *LIPS)
@@ -40,7 +40,7 @@ def columns(**values: float) -> Floats:
     return row
 
 
-def _tongue(posture: str, y: list[float], z: list[float], jaw: float, section: float) -> Target:
+def _tongue(posture: str, *, y: list[float], z: list[float], jaw: float, section: float) -> Target:
     """A posture held this firmly from tip to back (the root goes with the back), with the lips free."""
     points = np.column_stack([[*axis, *[axis[-1] / 2] * 3] for axis in (y, z)])
     firmness = np.r_[points.ravel(), jaw, section, section / 4, section, 0, 0, 0]
@@ -64,7 +64,7 @@ def vowel(letter: str) -> Target:
     posture = POSTURES.get(letter, weights @ [POSTURES[name] for name in known] / weights.sum())
     # Close vowels are braced against the palate and give way least.
     body = 1 + 2.5 * max(height - 0.7, 0) / 0.3 * (1 - 0.5 * backness)
-    target = _tongue("ə", [0.5, 0.6, body, body, body], [0.8, 0.8, body, body, body], 1.2, 1)
+    target = _tongue("ə", y=[0.5, 0.6, body, body, body], z=[0.8, 0.8, body, body, body], jaw=1.2, section=1)
     aperture = (6.5 + 0.7 * posture[JAW]) * (1 - 0.6 * rounding)
     target = replace(target, values=np.r_[posture, 0, 0, 0])
     return with_lips(target, aperture=(aperture, 1.5), protrusion=(4 * rounding, 0.5 + rounding), tuck=(0, 2))
@@ -72,39 +72,53 @@ def vowel(letter: str) -> Target:
 
 # Lips together or nearly so, the tongue slack, the jaw almost shut.
 REST = with_lips(
-    _tongue("ə", [1] * 5, [1] * 5, 1, 1).shifted(z=1, tip_z=2, blade_z=1.5, jaw=-1.5),
+    _tongue("ə", y=[1] * 5, z=[1] * 5, jaw=1, section=1).shifted(z=1, tip_z=2, blade_z=1.5, jaw=-1.5),
     aperture=(3, 1), protrusion=(0, 1), tuck=(0, 1),
 )  # fmt: skip
 # The tongue sags and draws back a little while the lips work: the "trough" between two like vowels.
-_SLACK = _tongue("ʌ", [0.3, 0.3, 0.15, 0.1, 0.1], [0.5, 0.5, 0.2, 0.15, 0.1], 1.5, 0.2).shifted(z=1.5)
+_SLACK = _tongue(
+    "ʌ", y=[0.3, 0.3, 0.15, 0.1, 0.1], z=[0.5, 0.5, 0.2, 0.15, 0.1], jaw=1.5, section=0.2
+).shifted(z=1.5)
 BILABIAL = with_lips(_SLACK.shifted(jaw=-4), aperture=(-3.5, 150), tuck=(0, 10))
 LABIODENTAL = with_lips(
     _SLACK.shifted(jaw=-5.2, y=-1).scaled(2), aperture=(1.5, 60), tuck=(4, 40), protrusion=(0, 1)
 )
 
 # A closure aims beyond the palate, so the tongue arrives at speed and stays.
-DENTAL = _tongue("θ", [40, 20, 2, 0.8, 0.4], [30, 20, 2.5, 1, 0.6], 2, 3).shifted(
+DENTAL = _tongue("θ", y=[40, 20, 2, 0.8, 0.4], z=[30, 20, 2.5, 1, 0.6], jaw=2, section=3).shifted(
     tip_y=-0.5, tip_z=0.7, blade_z=0.5
 )
-ALVEOLAR = _tongue("t", [5, 4, 0.8, 0.4, 0.3], [90, 90, 0.8, 0.25, 0.15], 3, 8).shifted(
+ALVEOLAR = _tongue("t", y=[5, 4, 0.8, 0.4, 0.3], z=[90, 90, 0.8, 0.25, 0.15], jaw=3, section=8).shifted(
     tip_z=1, blade_z=2, front_z=-0.5, front_groove=-1.2
 )
-SIBILANT = _tongue("s", [30, 30, 3, 1.2, 0.6], [120, 120, 6, 1.8, 0.8], 25, 60).shifted(
+SIBILANT = _tongue("s", y=[30, 30, 3, 1.2, 0.6], z=[120, 120, 6, 1.8, 0.8], jaw=25, section=60).shifted(
     front_groove=0.7, back_groove=1
 )
 POSTALVEOLAR = with_lips(
-    _tongue("ʃ", [20, 20, 10, 3, 1.5], [60, 100, 60, 5, 1.5], 25, 30), aperture=(8, 2), protrusion=(3, 3)
+    _tongue("ʃ", y=[20, 20, 10, 3, 1.5], z=[60, 100, 60, 5, 1.5], jaw=25, section=30),
+    aperture=(8, 2),
+    protrusion=(3, 3),
 )
 POSTALVEOLAR_CLOSURE = POSTALVEOLAR.shifted(tip_z=4.5, blade_z=4.5, tip_y=-1.5, blade_y=-0.5, front_z=0.5)
-CLEAR_LATERAL = _tongue("l", [5, 4, 1, 1, 1], [50, 50, 5, 1.5, 0.8], 0.6, 40).shifted(tip_z=0.5, blade_z=1)
-DARK_LATERAL = _tongue("ɫ", [3, 3, 2, 2, 2.5], [25, 25, 5, 3, 1.5], 0.5, 30).shifted(tip_z=0.5, blade_z=1)
-RHOTIC = with_lips(
-    _tongue("ɹ", [5, 4, 2.5, 1.5, 1.5], [4, 5, 3, 1.5, 1.2], 1, 3), aperture=(6, 1.5), protrusion=(2, 1.5)
+CLEAR_LATERAL = _tongue("l", y=[5, 4, 1, 1, 1], z=[50, 50, 5, 1.5, 0.8], jaw=0.6, section=40).shifted(
+    tip_z=0.5, blade_z=1
 )
-RETROFLEX = _tongue("ʈ", [12, 12, 3, 1, 1], [80, 60, 3, 1, 0.5], 1.5, 8).shifted(tip_z=1.5, blade_z=1.5)
-ALVEOLOPALATAL = _tongue("ɕ", [10, 10, 10, 5, 2], [20, 60, 60, 10, 2], 15, 20)
-PALATAL = _tongue("c", [1, 2, 5, 5, 3], [0.5, 2, 40, 60, 5], 1, 8).shifted(front_z=2)
+DARK_LATERAL = _tongue("ɫ", y=[3, 3, 2, 2, 2.5], z=[25, 25, 5, 3, 1.5], jaw=0.5, section=30).shifted(
+    tip_z=0.5, blade_z=1
+)
+RHOTIC = with_lips(
+    _tongue("ɹ", y=[5, 4, 2.5, 1.5, 1.5], z=[4, 5, 3, 1.5, 1.2], jaw=1, section=3),
+    aperture=(6, 1.5),
+    protrusion=(2, 1.5),
+)
+RETROFLEX = _tongue("ʈ", y=[12, 12, 3, 1, 1], z=[80, 60, 3, 1, 0.5], jaw=1.5, section=8).shifted(
+    tip_z=1.5, blade_z=1.5
+)
+ALVEOLOPALATAL = _tongue("ɕ", y=[10, 10, 10, 5, 2], z=[20, 60, 60, 10, 2], jaw=15, section=20)
+PALATAL = _tongue("c", y=[1, 2, 5, 5, 3], z=[0.5, 2, 40, 60, 5], jaw=1, section=8).shifted(front_z=2)
 # The place of a velar slides along the palate with its vowels.
-VELAR = _tongue("k", [0.4, 0.4, 0.5, 0.9, 0.9], [0.6, 0.6, 1.5, 60, 40], 0.4, 6)
+VELAR = _tongue("k", y=[0.4, 0.4, 0.5, 0.9, 0.9], z=[0.6, 0.6, 1.5, 60, 40], jaw=0.4, section=6)
 VELAR = VELAR.shifted(tip_z=-1.5, blade_z=-1.5, middle_z=2, back_z=1, back_groove=-1)
-UVULAR = _tongue("q", [0.3, 0.3, 1, 3, 10], [0.2, 0.2, 0.5, 3, 40], 0.4, 3).shifted(back_z=1.5)
+UVULAR = _tongue("q", y=[0.3, 0.3, 1, 3, 10], z=[0.2, 0.2, 0.5, 3, 40], jaw=0.4, section=3).shifted(
+    back_z=1.5
+)

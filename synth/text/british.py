@@ -2,12 +2,11 @@
 
 import re
 
-from synth.phones import is_syllabic
-from synth.text.ipa import Pronunciation
-from synth.timeline import Phone
+from articulatory.core.phones import is_syllabic
+from articulatory.core.timeline import Phone, Pronunciation
+from synth.symbols.accents import in_accent
 
 _BEFORE_R = {"ɪ": "ɪə", "i": "ɪə", "ɛ": "ɛə", "eɪ": "ɛə", "æ": "ɑ", "ʊ": "ʊə", "u": "ʊə", "oʊ": "ɔ"}
-_VOWELS = {"oʊ": "əʊ", "ɝ": "ɜ", "ɚ": "ə"}
 
 
 def to_british(american: Pronunciation, spelling: str) -> Pronunciation:
@@ -48,7 +47,7 @@ def to_british(american: Pronunciation, spelling: str) -> Pronunciation:
             and letters in ("u", "e", "eu")
         ):
             british.append(Phone("j"))
-        british.append(Phone(_VOWELS.get(label, label), stress=phone.stress))
+        british.append(Phone(in_accent(label, "gb"), stress=phone.stress))
         if label in ("ɝ", "ɚ") and is_syllabic(following):
             british.append(Phone("ɹ"))
         elif silent_r and label in ("aɪ", "aʊ"):

@@ -4,17 +4,18 @@ import re
 from functools import cache, lru_cache
 from typing import Final
 
-from synth.phones import is_syllabic
+from articulatory.core.phones import is_syllabic
+from articulatory.core.timeline import Pronunciation
+from synth.symbols.ipa import demoted, read_phones, split_ipa
 from synth.text.british import to_british
 from synth.text.heteronyms import choose_reading
-from synth.text.ipa import Pronunciation, demoted, read_phones, split_ipa
 from synth.text.letter_to_sound import built_in_letter_to_sound
 from synth.text.lexicon import Entry, built_in_lexicon
 from synth.text.morphology import derive, has_silent_r, inflect, join, suffixed
+from synth.text.reading import Token
 from synth.text.rules import abbreviations, addresses, calendar, numbers, quantities, roman, symbols
 from synth.text.rules.rule import REACH, Rule
 from synth.text.spelling import LETTER, WORD, is_pronounceable, read_word, unaccented
-from synth.text.tokens import Token
 from synth.text.user_lexicon import UserLexicon
 from synth.text.weak_forms import LETTER_NAMES, function_word
 

@@ -4,9 +4,10 @@ import re
 import subprocess
 import unicodedata
 
-from articulatory.errors import InputError
-from synth.text.ipa import Pronunciation, split_ipa
-from synth.text.tokens import Token
+from articulatory.core.errors import EnvironmentFault, InputError
+from articulatory.core.timeline import Pronunciation
+from synth.symbols.ipa import split_ipa
+from synth.text.reading import Token
 from synth.text.user_lexicon import UserLexicon
 
 LONGEST_WORD = 100  # characters
@@ -75,7 +76,7 @@ class Espeak(LexiconOnly):
                 command, input="".join(f"{line}\n" for line in lines), capture_output=True, encoding="utf-8"
             )
         except FileNotFoundError as error:
-            raise InputError("This language needs the espeak-ng program. Install eSpeak NG.") from error
+            raise EnvironmentFault("This language needs the espeak-ng program. Install eSpeak NG.") from error
         if done.returncode:
             raise InputError(
                 f"eSpeak NG cannot speak {self.voice!r}; see espeak-ng --voices. {done.stderr.strip()}"

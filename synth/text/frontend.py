@@ -3,25 +3,16 @@
 import os
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
 
-from articulatory.errors import InputError
-from articulatory.files import PathLike
-from articulatory.timing import PAUSE
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike
+from articulatory.core.phones import PAUSE
+from articulatory.core.timeline import Phone, Spoken, Timeline, Word
+from synth.symbols.accents import INVENTORY
 from synth.text.cleaning import paragraphs, plain_characters
 from synth.text.english import English
-from synth.text.ipa import INVENTORY, Pronunciation
-from synth.text.reading import Language, check_speakable, read_sentences
-from synth.text.tokens import Sentence
+from synth.text.reading import Language, Sentence, check_speakable, read_sentences
 from synth.text.user_lexicon import UserLexicon
-from synth.timeline import Phone, Timeline, Word
-
-
-class Spoken(NamedTuple):
-    """A word with the ways to say it, the likeliest in its context first."""
-
-    word: Word
-    pronunciations: tuple[Pronunciation, ...]
 
 
 class FrontEnd:

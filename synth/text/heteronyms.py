@@ -1,7 +1,8 @@
 """Choosing between the readings of a spelling (record, live, read) by its neighbours."""
 
+from articulatory.core.timeline import Pronunciation
+from synth.symbols.ipa import split_ipa, with_stress
 from synth.text.british import to_british
-from synth.text.ipa import Pronunciation, split_ipa, with_stress
 from synth.text.lexicon import Entry
 from synth.text.rules.rule import words
 

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from articulatory.files import replacing
-from synth.text.ipa import Pronunciation, read_phones, write_phones
+from articulatory.core.files import replacing
+from articulatory.core.timeline import Pronunciation
+from synth.symbols.ipa import read_phones, write_phones
 
 ASSETS = Path(__file__).parent / "assets"
 TABLES = 256

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
-from synth.phones import describe, is_syllabic
-from synth.text.ipa import Pronunciation, demoted, read_phones, split_ipa
+from articulatory.core.phones import describe, is_syllabic
+from articulatory.core.timeline import Pronunciation
+from synth.symbols.ipa import demoted, read_phones, split_ipa
 from synth.text.lexicon import Entry
 
 LookUp: TypeAlias = Callable[[str], Entry | None]

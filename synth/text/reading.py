@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import Protocol
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
-from articulatory.errors import InputError
-from synth.text.ipa import Pronunciation, split_ipa, with_stress
-from synth.text.tokens import Sentence, Token
+from articulatory.core.errors import InputError
+from articulatory.core.timeline import Pronunciation
+from synth.symbols.ipa import split_ipa, with_stress
 from synth.text.user_lexicon import UserLexicon
 
 LONGEST_SENTENCE = 60  # words
@@ -25,6 +26,22 @@ INLINE_IPA = re.compile(
     r"|(?<![\w/.:~])[/[](?P<bare>(?=[^][/]{0,80}[ɐ-˿æðθŋᵊᵻ])[^][/\s\d][^][/\d]{0,79}"
     r"|(?<=/)(?!(?:usr|bin|tmp|var|home|dev|opt|lib|api|data|root|mnt|test)/)[abd-pr-wz]{1,5}(?=/))[]/](?![\w/])"
 )
+
+
+@dataclass
+class Token:
+    """One word to say."""
+
+    text: str
+    spelt: bool = False  # said letter by letter: FBI, or the A of "plan A"
+    given: tuple[Pronunciation, ...] = ()  # by the user's lexicon or inline IPA
+    punctuation: str = ""  # as in `Word`
+    start: int = 0  # where in the paragraph it came from
+
+
+class Sentence(NamedTuple):
+    text: str
+    tokens: list[Token]
 
 
 class Language(Protocol):

@@ -5,8 +5,8 @@ import unicodedata
 
 from synth.text.lexicon import Lexicon
 from synth.text.morphology import derive
+from synth.text.reading import Token
 from synth.text.rules.rule import Match, after, before, word_after, word_before, words
-from synth.text.tokens import Token
 
 LETTER = re.compile("[A-Za-zÀ-ÖØ-öø-ƿǄ-ɏḀ-ỿ]")
 _REST = f"{LETTER.pattern[:-1]}\u0300-\u036f]"  # with accents that have no composed form

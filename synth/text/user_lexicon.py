@@ -7,11 +7,12 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from articulatory.errors import InputError
-from articulatory.files import PathLike, read_text
-from synth.labels.phonesets import UnknownSymbols, spell
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike, read_text
+from articulatory.core.timeline import Pronunciation
+from synth.symbols.ipa import split_ipa, with_stress
+from synth.symbols.phonesets import UnknownSymbols, spell
 from synth.text.cleaning import plain_characters
-from synth.text.ipa import Pronunciation, split_ipa, with_stress
 
 LONGEST_SPELLING = 60  # characters
 # Chinese and Japanese put no space after a word.

@@ -2,8 +2,9 @@
 
 from functools import cache
 
-from synth.phones import is_syllabic
-from synth.text.ipa import Pronunciation, split_ipa
+from articulatory.core.phones import is_syllabic
+from articulatory.core.timeline import Pronunciation
+from synth.symbols.ipa import split_ipa
 from synth.text.rules.rule import table
 
 _LETTERS = table(

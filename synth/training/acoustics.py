@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from articulatory.files import read_arrays, write_arrays
+from articulatory.core.files import read_arrays, write_arrays
 from synth.audio.analysis import analyse, pitch_range
 from synth.audio.vocoder import APERIODICITY, ENERGY, SPECTRUM
 from synth.corpora.corpus import load_audio
-from synth.corpora.utterance import Utterance
-from synth.models.interface import LOG_F0, VOICING, Stream
+from synth.corpora.pairing import Utterance
+from synth.streams import LOG_F0, VOICING, Stream
 from synth.training.selection import spread
 from synth.training.settings import VoiceSettings
 from synth.training.workspace import Workspace

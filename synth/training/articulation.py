@@ -6,20 +6,23 @@ from pathlib import Path
 
 import numpy as np
 
+from articulatory.core.errors import InputError
+from articulatory.core.files import Lazy, read_arrays, write_arrays
+from articulatory.core.timing import FRAME_RATE
 from articulatory.ema.recording import FACE_COILS, TONGUE_COILS, Recording
-from articulatory.errors import InputError
-from articulatory.files import read_arrays, write_arrays
-from articulatory.registration.calibration import Calibration, calibrate
+from articulatory.ema.setup import Setup
+from articulatory.registration.calibration import Calibration
 from articulatory.registration.quality import Quality
+from articulatory.registration.register import register
 from articulatory.registration.tracking import track
 from articulatory.shape.loading import load_shape
 from articulatory.shape.model import BUILT_IN
 from articulatory.shape.mouth import Mouth
-from articulatory.timing import FRAME_RATE
-from synth.corpora.corpus import CorpusSettings, load_coils
-from synth.corpora.utterance import Utterance
-from synth.motion import FACE, MOUTH, POSE, SHAPE, pose_metric
-from synth.training.dataset import Lazy, read_timeline
+from articulatory.tract.channels import POSE
+from synth.corpora.corpus import load_coils, only
+from synth.corpora.pairing import Utterance
+from synth.motion import FACE, MOUTH, SHAPE, pose_metric
+from synth.training.dataset import read_timeline
 from synth.training.selection import spread
 from synth.training.settings import Recipe
 from synth.training.workspace import Workspace
@@ -28,26 +31,30 @@ QUALITY_SAMPLE = 200  # utterances
 
 
 @dataclass(frozen=True)
-class Registration:
-    files: dict[str, Path]  # each utterance's POSE and FACE streams, and its observed coils
+class RegisteredCorpus:
+    files: dict[str, Path]  # each utterance's POSE and FACE streams, and a stream for each coil as observed
     mouth_file: Path
     shape_file: Path
     quality: dict[str, float]
     findings: tuple[str, ...]
 
     @property
+    def coils(self) -> tuple[str, ...]:
+        return observed_coils(next(iter(self.files.values()))).coils
+
+    @property
     def mouth(self) -> Mouth:
         return Mouth.load(self.mouth_file)
 
 
-def register(
+def register_corpus(
     workspace: Workspace,
     utterances: list[Utterance],
     timelines: dict[str, Path],
     training: list[str],
     recipe: Recipe,
-) -> Registration:
-    corpus, motion = recipe.corpus.for_coils(), recipe.motion
+) -> RegisteredCorpus:
+    corpus, motion = only(Setup, recipe.corpus), recipe.motion
     takes = {each.name: Utterance(each.name, ema=each.ema, span=each.span) for each in utterances}
     timed = [(take, timelines[name]) for name, take in takes.items()]
     fit_on = np.flatnonzero(np.isin(list(takes), training)).tolist()
@@ -59,26 +66,27 @@ def register(
     )
     sample = spread([(take, timeline) for take, timeline in timed if take.name in files], QUALITY_SAMPLE)
     quality = workspace.value("registration-scores", _quality, sample, corpus, folder)
-    return Registration(files, folder / MOUTH, folder / SHAPE, quality, _calibration(folder).notes)
+    return RegisteredCorpus(files, folder / MOUTH, folder / SHAPE, quality, _calibration(folder).notes)
 
 
 def observed_coils(path: Path) -> Recording:
     """The coils that an utterance was registered to, before smoothing."""
     arrays = read_arrays(path)
-    positions = arrays["observed"]
-    return Recording(tuple(arrays["coil_names"].tolist()), np.arange(len(positions)) / FRAME_RATE, positions)
+    coils = tuple(coil for coil in TONGUE_COILS + FACE_COILS if coil in arrays)
+    positions = np.stack([arrays[coil] for coil in coils], axis=1)
+    return Recording(coils, np.arange(len(positions)) / FRAME_RATE, positions)
 
 
-def _with_phones(pair: tuple[Utterance, Path], corpus: CorpusSettings) -> Recording:
+def _with_phones(pair: tuple[Utterance, Path], corpus: Setup) -> Recording:
     take, timeline = pair
-    return replace(load_coils(take, corpus), phones=read_timeline(timeline).phones)
+    return replace(load_coils(take, corpus), timeline=read_timeline(timeline))
 
 
 def _calibrate(
     folder: Path,
     timed: list[tuple[Utterance, Path]],
     fit_on: list[int],
-    corpus: CorpusSettings,
+    corpus: Setup,
     shape_file: Path,
     palate: Path | None,
     mouth_file: Path | None,
@@ -87,7 +95,7 @@ def _calibrate(
     if mouth and mouth.basis.shape != shape.core[0, 1:].shape:
         raise InputError(f"{mouth_file} was not fitted with the shape model {shape_file}.")
     recordings = Lazy(lambda pair: _with_phones(pair, corpus), timed)
-    calibrate(recordings, shape, palate=palate, mouth=mouth, fit_on=fit_on).save(folder)
+    register(recordings, shape, palate=palate, mouth=mouth, fit_on=fit_on).calibration.save(folder)
     shape.save(folder / SHAPE)
 
 
@@ -95,23 +103,15 @@ _calibration = lru_cache(maxsize=1)(Calibration.load)
 _metric = lru_cache(maxsize=1)(pose_metric)
 
 
-def _track(path: Path, take: Utterance, corpus: CorpusSettings, folder: Path) -> None:
+def _track(path: Path, take: Utterance, corpus: Setup, folder: Path) -> None:
     calibration = _calibration(folder)
     pose, face = track(calibration.compensate(load_coils(take, corpus)), calibration.mouth)
-    raw = calibration.compensate(load_coils(take, corpus, smooth=False))
-    names = tuple(coil for coil in TONGUE_COILS + FACE_COILS if coil in raw.coils)
-    streams = {
-        POSE: pose @ _metric(calibration.mouth),
-        FACE: face.reshape(len(face), -1),
-        "observed": raw.select(names),
-    }
-    write_arrays(
-        path,
-        {name: each.astype(np.float32) for name, each in streams.items()} | {"coil_names": np.array(names)},
-    )
+    raw = calibration.compensate(load_coils(take, replace(corpus, cutoff=0)))
+    streams = {POSE: pose @ _metric(calibration.mouth), FACE: face.reshape(len(face), -1), **raw.tracks()}
+    write_arrays(path, {name: each.astype(np.float32) for name, each in streams.items()})
 
 
-def _quality(timed: list[tuple[Utterance, Path]], corpus: CorpusSettings, folder: Path) -> dict[str, float]:
+def _quality(timed: list[tuple[Utterance, Path]], corpus: Setup, folder: Path) -> dict[str, float]:
     calibration = _calibration(folder)
     recordings = (calibration.compensate(_with_phones(pair, corpus)) for pair in timed)
     mouth = calibration.mouth

@@ -2,30 +2,20 @@
 
 from typing import Any
 
+from synth.evaluation.measures import Summary, measure_title
 from synth.folders import Kind
-from synth.training.measures import Summary
 from synth.training.settings import Card
 
 SIMULATED = (
     "Simulated movement: it was learned from coils that follow phonetic targets, not from a person. "
     "The mocha or mngu0 recipe replaces it with human movement."
 )
-MEASURES = {
-    "mcd_db": "Mel-cepstral distortion (dB)",
-    "f0_rmse_hz": "F0 RMSE (Hz)",
-    "f0_rmse_cents": "F0 RMSE (cents)",
-    "voicing_error_percent": "Voicing errors (%)",
-    "aperiodicity_rmse_db": "Band aperiodicity RMSE (dB)",
-    "duration_rmse_ms": "Duration RMSE (ms)",
-    "duration_correlation": "Duration correlation",
-}
 SCORE_HEADER = ("measure", "mean", "SD over utterances", "95 % interval")
 
 
 def score_rows(scores: Summary) -> list[list[str]]:
     return [
-        [MEASURES.get(name, name.replace("_mm", " distance (mm)"))]
-        + ["–" if value is None else f"{value:.2f}" for value in figures.values()]
+        [measure_title(name)] + ["–" if value is None else f"{value:.2f}" for value in figures.values()]
         for name, figures in scores.items()
     ]
 

@@ -1,20 +1,17 @@
 """The files that stages leave for each utterance, read as training examples."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
 
 import numpy as np
 
-from articulatory.files import read_arrays, write_arrays
+from articulatory.core.files import Lazy, read_arrays, write_arrays
+from articulatory.core.phones import FEATURES
+from articulatory.core.timeline import Phone, Timeline, Word
 from synth.models.context import full_context
 from synth.models.interface import EDGE_SILENCE, Example
-from synth.phones import FEATURES
-from synth.timeline import Phone, Timeline, Word
-
-Item = TypeVar("Item")
 
 _PAUSE = FEATURES.index("pause")
 
@@ -35,36 +32,27 @@ def read_timeline(path: Path) -> Timeline:
 
 
 @dataclass(frozen=True)
-class Lazy(Sequence[Item]):
-    """A sequence that loads each item when it is asked for, so that a corpus is never in memory."""
-
-    load: Callable[[Any], Item]
-    keys: Sequence[Any]
-
-    def __len__(self) -> int:
-        return len(self.keys)
-
-    def __getitem__(self, index: Any) -> Any:
-        return Lazy(self.load, self.keys[index]) if isinstance(index, slice) else self.load(self.keys[index])
-
-
-@dataclass(frozen=True)
 class Dataset:
     """For each utterance, its timeline file and then the files that hold its streams."""
 
     files: tuple[tuple[Path, ...], ...]
     streams: tuple[str, ...]
     prosody: bool  # whether the context has words and stress, or only the phones
+    trimmed: bool = True  # whether the silence at either end is cut to EDGE_SILENCE
 
     def examples(self) -> Sequence[Example]:
         return Lazy(self.example, self.files)
+
+    def references(self) -> Iterator[tuple[Timeline, Example]]:
+        """What a system is scored against."""
+        return ((read_timeline(files[0]), self.example(files)) for files in self.files)
 
     def example(self, files: tuple[Path, ...]) -> Example:
         arrays = {name: values for path in files for name, values in read_arrays(path).items()}
         context = arrays["context"] if self.prosody else arrays["context"][:, : len(FEATURES)]
         ends = np.cumsum(arrays["frames"])
-        start = max(ends[0] - EDGE_SILENCE, 0) if context[0, _PAUSE] else 0
-        if context[-1, _PAUSE] and len(ends) > 1:
+        start = max(ends[0] - EDGE_SILENCE, 0) if self.trimmed and context[0, _PAUSE] else 0
+        if self.trimmed and context[-1, _PAUSE] and len(ends) > 1:
             ends[-1] = min(ends[-1], ends[-2] + EDGE_SILENCE)
         ends = ends.clip(start, min(len(arrays[name]) for name in self.streams))
         streams = {name: arrays[name][start : ends[-1]] for name in self.streams}

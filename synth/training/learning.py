@@ -1,70 +1,44 @@
 """The stage that trains a trajectory model, of whichever kind and on whichever streams."""
 
-from dataclasses import fields
-from functools import partial
+from inspect import getfile
 from pathlib import Path
+from typing import Any
 
-from synth.models.hmm import training as hmm
-from synth.models.interface import Stream, Task
-from synth.models.loading import describe_model
-from synth.models.settings import ModelSettings
+from synth.corpora.corpus import only
+from synth.folders import Kind
+from synth.models.interface import Task
+from synth.models.kinds import describe_model, find_trainer
+from synth.models.settings import NetworkSettings
+from synth.streams import Stream
 from synth.training.dataset import Dataset
+from synth.training.settings import Recipe
 from synth.training.workspace import Workspace
-
-MOST_THREADS = 8  # the batches are too small to keep more busy
 
 
 def learn(
     workspace: Workspace,
-    stage: str,
+    recipe: Recipe,
+    kind: Kind,
     streams: tuple[Stream, ...],
-    training: Dataset,
-    validation: Dataset,
-    settings: ModelSettings,
-    hmm_settings: hmm.HmmSettings,
+    datasets: list[Dataset],
     *,
+    model: str,
     durations: bool,
     start: Path | None = None,
 ) -> Path:
-    """The folder of the trained model. A network adapts the one in `start`, if given."""
-    if settings.model == "hmm":
-        return workspace.once(stage, _train_hmm, streams, training, hmm_settings)
-    # Only the network's own settings, so that a change to another does not train it again.
-    own = ModelSettings(**{field.name: getattr(settings, field.name) for field in fields(ModelSettings)})
-    return workspace.once(
-        stage,
-        partial(_train_network, threads=workspace.jobs),
-        streams,
-        training,
-        validation,
-        own,
-        durations,
-        start,
+    """The folder of the model, trained on the first dataset and validated on the second."""
+    trainer = find_trainer(model)
+    # Only the model's own settings, so that a change to another does not train it again.
+    own = (
+        getattr(recipe, trainer.section) if trainer.section else only(NetworkSettings, getattr(recipe, kind))
     )
+    source = model.rpartition(":")[0]
+    code = source and Path(source if source.endswith(".py") else getfile(trainer))
 
+    def train(folder: Path, *fingerprinted: Any) -> None:
+        task = Task(streams, datasets[0].examples(), datasets[1].examples(), durations, workspace.jobs)
+        trainer(own).train(task, folder, start)
+        describe_model(folder, trainer.kind, streams)
 
-def _train_hmm(
-    folder: Path, streams: tuple[Stream, ...], training: Dataset, settings: hmm.HmmSettings
-) -> None:
-    hmm.train(Task(streams, training.examples(), (), durations=True), folder, settings)
-    describe_model(folder, "hmm", streams)
-
-
-def _train_network(
-    folder: Path,
-    streams: tuple[Stream, ...],
-    training: Dataset,
-    validation: Dataset,
-    settings: ModelSettings,
-    durations: bool,
-    start: Path | None,
-    *,
-    threads: int,
-) -> None:
-    import torch
-
-    from synth.models.network.training import train
-
-    torch.set_num_threads(min(threads, MOST_THREADS))
-    train(Task(streams, training.examples(), validation.examples(), durations), folder, settings, start)
-    describe_model(folder, settings.model, streams)
+    name = model.rpartition(":")[2]
+    return workspace.once(f"{kind}-model", train, name, code, own, streams, datasets[:2], durations, start)

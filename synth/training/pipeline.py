@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from synth.corpora.layouts import find_utterances
-from synth.corpora.utterance import Utterance
+from synth.corpora.pairing import Utterance
 from synth.training import acoustics, alignment, articulation, selection
 from synth.training.dataset import Dataset
 from synth.training.settings import Card, Recipe
@@ -36,7 +36,7 @@ class Pipeline:
         self._used = set().union(*vars(self.parts).values())
 
     def _usable(self, kind: str) -> set[str]:
-        faults = {verdict.name: getattr(verdict, kind) for verdict in self.verdicts}
+        faults = {verdict.name: getattr(verdict, f"{kind}_fault") for verdict in self.verdicts}
         if all(faults.values()):
             name, fault = next(iter(faults.items()))
             raise InputError(
@@ -57,7 +57,7 @@ class Pipeline:
 
     @cached_property
     def features(self) -> dict[str, Path]:
-        heard = {verdict.name for verdict in self.verdicts if not verdict.voice}
+        heard = {verdict.name for verdict in self.verdicts if not verdict.voice_fault}
         return acoustics.extract_features(self.workspace, self._among(heard), self.recipe.voice)
 
     @cached_property
@@ -73,9 +73,9 @@ class Pipeline:
         )
 
     @cached_property
-    def registration(self) -> articulation.Registration:
+    def registration(self) -> articulation.RegisteredCorpus:
         utterances = self._among(self.usable["motion"] & self.timelines.keys())
-        return articulation.register(
+        return articulation.register_corpus(
             self.workspace, utterances, self.timelines, self.parts.training, self.recipe
         )
 

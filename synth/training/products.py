@@ -3,21 +3,27 @@
 import logging
 import re
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from synth import motion, voice
+from articulatory.shape.model import ShapeModel
+from articulatory.shape.mouth import Mouth
+from synth import motion
+from synth.evaluation.measures import Summary
+from synth.evaluation.scoring import model_system, motion_system, score
 from synth.folders import CARD, MODEL, Kind, opening, write_manifest
-from synth.models.interface import Stream
+from synth.models.kinds import find_trainer, load_model
+from synth.streams import Stream
 from synth.training.acoustics import acoustic_streams
 from synth.training.cards import model_card, movement_note
 from synth.training.dataset import Dataset, read_timeline
-from synth.training.evaluation import score_motion, score_voice
 from synth.training.learning import learn
-from synth.training.measures import Summary
 from synth.training.pipeline import Pipeline
 from synth.training.settings import Trained
+from synth.voices.kinds import locate_voice
+from synth.voices.trained import LEXICON
 
 # With fewer minutes of training speech than this, `start = "auto"` adapts the built-in model.
 SMALL_CORPUS = {"voice": 40, "motion": 10}
@@ -36,9 +42,9 @@ def make_voice(pipeline: Pipeline) -> Product:
     recipe, workspace = pipeline.recipe, pipeline.workspace
     streams = acoustic_streams(next(iter(pipeline.features.values())))
     model, test, phones, facts = _train(pipeline, "voice", streams, pipeline.features)
-    scores = workspace.value("voice-scores", score_voice, model, test)
+    scores = workspace.value("voice-scores", score_model, model, test)["scores"]
     fields = {"sample_rate": recipe.voice.sample_rate, "language": recipe.corpus.language, "phones": phones}
-    files = {MODEL: model} | ({voice.LEXICON: recipe.corpus.lexicon} if recipe.corpus.lexicon else {})
+    files = {MODEL: model} | ({LEXICON: recipe.corpus.lexicon} if recipe.corpus.lexicon else {})
     return Product(_pack(pipeline, "voice", files, fields, facts, scores), scores, facts)
 
 
@@ -50,13 +56,28 @@ def make_motion(pipeline: Pipeline) -> Product:
     facts["shape model"] = f"{shape.name}, whose terms apply too" if shape else "built in"
     files = {MODEL: model, motion.MOUTH: registration.mouth_file, motion.SHAPE: registration.shape_file}
     fields = {"note": movement_note(pipeline.card), "phones": phones}
-    scores = pipeline.workspace.value("motion-scores", score_motion, *files.values(), phones, test)
+    test = replace(test, streams=registration.coils, trimmed=False)
+    scores = pipeline.workspace.value("motion-scores", _score_motion, *files.values(), phones, test)["scores"]
     return Product(_pack(pipeline, "motion", files, fields, facts, scores), scores, facts)
+
+
+def score_model(
+    model: Path, test: Dataset, mouth: Path | None = None, thesis: bool = False
+) -> dict[str, Any]:
+    system = model_system(load_model(model), Mouth.load(mouth) if mouth else None)
+    return score(system, test.references(), thesis=thesis)
+
+
+def _score_motion(model: Path, mouth: Path, shape: Path, phones: list[str], test: Dataset) -> dict[str, Any]:
+    trained = motion.Motion(
+        load_model(model), Mouth.load(mouth), partial(ShapeModel.load, shape), tuple(phones)
+    )
+    return score(motion_system(trained), test.references())
 
 
 def starting_point(kind: Kind, settings: Trained, *, small: bool) -> Path | None:
     """The model folder to adapt, if any."""
-    if settings.model == "hmm" or settings.start == "none":
+    if not find_trainer(settings.model).adapts or settings.start == "none":
         return None
     if settings.start == "auto":
         usual = type(settings)()
@@ -65,8 +86,8 @@ def starting_point(kind: Kind, settings: Trained, *, small: bool) -> Path | None
         )
         if not (small and same_size):
             return None
-        return voice.locate_voice(None) if kind == "voice" else motion.BUILT_IN
-    folder = voice.locate_voice(settings.start) if kind == "voice" else Path(settings.start)
+        return locate_voice(None) if kind == "voice" else motion.BUILT_IN
+    folder = locate_voice(settings.start) if kind == "voice" else Path(settings.start)
     with opening(folder, kind):
         return folder
 
@@ -84,7 +105,7 @@ def _train(
         phones |= {phone.label for phone in timeline.phones}
         seconds += sum(phone.end - phone.start for phone in timeline.phones if phone.label)
     facts: dict[str, Any] = {
-        "model": settings.model,
+        "model": settings.model.rpartition(":")[2],
         "utterances": f"{len(training.files)} for training ({seconds / 60:.1f} minutes without pauses), "
         f"{len(validation.files)} for validation, {len(test.files)} for the test",
     }
@@ -94,12 +115,11 @@ def _train(
         log.info("%s: adapting %s", kind, manifest["title"])
     model = learn(
         pipeline.workspace,
-        f"{kind}-model",
+        pipeline.recipe,
+        kind,
         streams,
-        training,
-        validation,
-        settings,
-        pipeline.recipe.hmm,
+        [training, validation],
+        model=settings.model,
         durations=kind == "voice",
         start=start and start / MODEL,
     )

@@ -10,8 +10,10 @@ from typing import Any, TypeAlias
 
 from pydantic import TypeAdapter, ValidationError
 
-from articulatory.errors import InputError
-from articulatory.files import PathLike, read_text
+from articulatory.core.errors import InputError
+from articulatory.core.files import PathLike, read_text
+from synth.alignment.kinds import choose_aligner
+from synth.models.kinds import MODELS, find_trainer
 from synth.training.settings import Recipe
 
 Change: TypeAlias = tuple[str, Any, Path]  # a dotted key, its value, and the folder that paths start from
@@ -29,6 +31,7 @@ _PATHS = {
     "motion.mouth",
     "simulation.sentences",
 }
+_MARKS = {"start": "/", "model": ".py:"}  # that make a path of what is otherwise a name
 
 
 def built_in_recipes() -> dict[str, Path]:
@@ -44,12 +47,16 @@ def load_recipe(source: PathLike, changes: Sequence[str] = ()) -> Recipe:
     for key, value, folder in [*_read(str(source), Path(), ()), *map(_parse, changes)]:
         _apply(values, key, value, folder)
     try:
-        return TypeAdapter(Recipe).validate_python(values)
+        recipe = TypeAdapter(Recipe).validate_python(values)
     except ValidationError as error:
         first = error.errors()[0]
         cause = first["msg"].removeprefix("Value error, ").replace("Input should", "should").rstrip(".")
         given = "" if first["type"] == "value_error" else f", not {first['input']!r}"
         raise InputError(f"the setting {'.'.join(map(str, first['loc'][:2]))}: {cause}{given}.") from error
+    choose_aligner(recipe.align.aligner, recipe.corpus.language)
+    for model in {recipe.voice.model, recipe.motion.model} - MODELS.keys():
+        find_trainer(model)
+    return recipe
 
 
 def _read(source: str, folder: Path, parents: tuple[Path, ...]) -> Iterator[Change]:
@@ -92,7 +99,7 @@ def _apply(values: dict[str, dict[str, Any]], key: str, value: Any, folder: Path
     matches = [known for known in _KEYS if key in (known, known.partition(".")[2])]
     for known in matches:
         section, name = known.split(".")
-        is_path = isinstance(value, str) and (known in _PATHS or (name == "start" and "/" in value))
+        is_path = isinstance(value, str) and (known in _PATHS or (name in _MARKS and _MARKS[name] in value))
         values[section][name] = str(folder.absolute() / expanduser(value)) if is_path else value  # noqa: PTH111
         if known in _PATHS and not Path(str(values[section][name])).exists():
             raise InputError(f"the setting {known}: {values[section][name]} does not exist.")

@@ -5,21 +5,22 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from articulatory.files import read_arrays
+from articulatory.core.files import read_arrays
+from articulatory.core.report import Report
+from articulatory.core.timing import FRAME_RATE
 from articulatory.render.plots import plot_trajectories
-from articulatory.report import Report
-from articulatory.timing import FRAME_RATE
+from articulatory.render.wav import encode_wav
 from synth.audio.cepstrum import minimum_phase
 from synth.audio.vocoder import ENERGY, SPECTRUM, vocode
 from synth.corpora.corpus import load_audio
-from synth.models.interface import LOG_F0, VOICING, Frames
 from synth.motion import Motion
+from synth.streams import LOG_F0, VOICING, Frames
 from synth.training.articulation import observed_coils
 from synth.training.cards import SCORE_HEADER, score_rows
 from synth.training.dataset import read_timeline
 from synth.training.pipeline import Pipeline
 from synth.training.products import Product
-from synth.voice import TrainedVoice
+from synth.voices.trained import TrainedVoice
 
 SHOWN = 3  # test utterances
 
@@ -54,9 +55,9 @@ def _describe_voice(report: Report, pipeline: Pipeline, product: Product) -> Non
         report.figure(
             _spectrograms(read_arrays(pipeline.features[name]), generated, rate), f"{name}: {timeline.text}"
         )
-        report.audio(load_audio(pipeline.utterances[name], rate), rate, "The recording")
-        report.audio(vocode(generated, rate), rate, "The voice, on the recording's durations")
-        report.audio(voice.speak(timeline)[0], rate, "The voice, on its own durations")
+        report.audio(encode_wav(load_audio(pipeline.utterances[name], rate), rate), "The recording")
+        report.audio(encode_wav(vocode(generated, rate), rate), "The voice, on the recording's durations")
+        report.audio(encode_wav(voice.speak(timeline)[0], rate), "The voice, on its own durations")
 
 
 def _describe_motion(report: Report, pipeline: Pipeline, product: Product) -> None:
@@ -66,7 +67,7 @@ def _describe_motion(report: Report, pipeline: Pipeline, product: Product) -> No
         timeline = read_timeline(pipeline.timelines[name])
         observed, predicted = observed_coils(registration.files[name]), motion.move(timeline).coils()
         report.figure(plot_trajectories(observed, predicted, timeline.phones), f"{name} {timeline.text}")
-    report.heading("Registration").table(("figure", "value"), registration.quality.items())
+    report.heading("RegisteredCorpus").table(("figure", "value"), registration.quality.items())
     for finding in registration.findings:
         report.text(finding)
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from articulatory.errors import InputError
-from articulatory.files import PathLike, replacing
+from articulatory.core.errors import EnvironmentFault, InputError
+from articulatory.core.files import PathLike, write_text
 from synth.folders import Kind, manifest_path
 from synth.parallel import cores
 from synth.training.pipeline import Pipeline
@@ -61,8 +61,8 @@ def train(
             metrics |= {"registration": pipeline.registration.quality, "simulated": pipeline.card.simulated}
         metrics |= {"split": vars(pipeline.parts), "left_out": pipeline.workspace.left_out}
         write_report(out / "report.html", pipeline, products)
-        _write_json(out / "recipe.json", dataclasses.asdict(pipeline.recipe))
-        _write_json(out / "metrics.json", metrics | {"seconds": pipeline.workspace.seconds})
+        write_json(out / "recipe.json", dataclasses.asdict(pipeline.recipe))
+        write_json(out / "metrics.json", metrics | {"seconds": pipeline.workspace.seconds})
     return metrics
 
 
@@ -88,14 +88,11 @@ def prepared(
     try:
         lock = FileLock(workspace.folder / "lock").acquire(blocking=False)
     except Timeout:
-        raise InputError(f"another run is using {out}. Wait for it, or choose another --out.") from None
+        raise EnvironmentFault(f"another run is using {out}. Wait for it, or choose another --out.") from None
     with lock, workers(workspace.jobs, scheduler):
         recipe, folder = simulate(workspace, recipe) if corpus is None else (recipe, Path(corpus).resolve())
         yield Pipeline(recipe, folder, workspace)
 
 
-def _write_json(path: Path, content: dict[str, Any]) -> None:
-    with replacing(path) as draft:
-        draft.write_text(
-            json.dumps(content, indent=1, ensure_ascii=False, default=str) + "\n", encoding="utf-8"
-        )
+def write_json(path: Path, content: dict[str, Any]) -> None:
+    write_text(path, json.dumps(content, indent=1, ensure_ascii=False, default=str) + "\n")

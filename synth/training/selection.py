@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.errors import InputError
-from synth.corpora.check import Verdict, check_corpus, check_utterance
+from articulatory.core.errors import InputError
+from synth.corpora.check import check_corpus, check_utterance
 from synth.corpora.corpus import CorpusSettings
-from synth.corpora.utterance import Utterance
+from synth.corpora.diagnosis import Verdict
+from synth.corpora.pairing import Utterance
 from synth.training.settings import Split
 from synth.training.workspace import Workspace
 

@@ -2,11 +2,24 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from synth.corpora.corpus import CorpusSettings
 from synth.models.hmm.training import HmmSettings
-from synth.models.settings import ModelSettings, within
+from synth.models.settings import (
+    Depth,
+    DropoutShare,
+    Epochs,
+    LearningRate,
+    Members,
+    NetworkSettings,
+    Share,
+    Stride,
+    WeightDecay,
+    Width,
+)
 
 
 @dataclass(frozen=True)
@@ -23,25 +36,23 @@ class Card:
 class Split:
     """How many utterances are held out. Unset, each part is a tenth of the corpus, 66 at most."""
 
-    test: int | None = None
-    validation: int | None = None
-    training: int | None = None  # at most this many of the rest, from the start
+    test: NonNegativeInt | None = None
+    validation: NonNegativeInt | None = None
+    training: PositiveInt | None = None  # at most this many of the rest, from the start
     order: Literal["last", "random"] = "last"
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        within(self, test=(0, 10**6), validation=(0, 10**6), training=(1, 10**7), seed=(0, 2**32))
+    seed: NonNegativeInt = 0
 
 
 @dataclass(frozen=True)
 class Align:
     labels: bool = True  # use the corpus's phone labels where it has them
-    aligner: Literal["auto", "sphinx", "trained"] = "auto"  # for the rest; auto is sphinx for English
+    aligner: str = "auto"  # for the rest: one of ALIGNERS
     refine: bool = False  # then move the boundaries with the aligner trained on this corpus
 
 
 @dataclass(frozen=True)
-class Trained(ModelSettings):
+class Trained(NetworkSettings):
+    model: str = "network"  # one of MODELS, or a Trainer of the user's own
     train: bool = True
     # "none", a built-in name or a model folder to adapt; "auto" adapts the built-in one to a small corpus.
     start: str = "auto"
@@ -50,12 +61,12 @@ class Trained(ModelSettings):
 @dataclass(frozen=True)
 class VoiceSettings(Trained):
     sample_rate: int = 16_000
-    f0_min: float | None = None  # Hz; unset, it is found from the data
-    f0_max: float | None = None
+    f0_min: Annotated[float, Field(ge=40, le=500)] | None = None  # Hz; unset, it is found from the data
+    f0_max: Annotated[float, Field(le=1500)] | None = None
 
     def __post_init__(self) -> None:
-        super().__post_init__()
-        within(self, f0_min=(40, 500), f0_max=(self.f0_min or 100, 1500))
+        if self.f0_max is not None and self.f0_max < (self.f0_min or 100):
+            raise ValueError(f"f0_max must be at least {self.f0_min or 100:g}")
         if self.sample_rate not in (16_000, 24_000, 32_000, 48_000):
             raise ValueError(
                 "sample_rate must be 16000, 24000, 32000 or 48000; recordings are resampled to it"
@@ -64,15 +75,15 @@ class VoiceSettings(Trained):
 
 @dataclass(frozen=True)
 class MotionSettings(Trained):
-    epochs: int = 30
-    learning_rate: float = 0.003
-    weight_decay: float = 0.1
-    stretch: float = 0.0  # a tongue that has more time goes further; it does not just go slower
-    members: int = 1
-    width: int = 128
-    depth: int = 3
-    stride: int = 2
-    dropout: float = 0.1
+    epochs: Epochs = 30
+    learning_rate: LearningRate = 0.003
+    weight_decay: WeightDecay = 0.1
+    stretch: Share = 0.0  # a tongue that has more time goes further; it does not just go slower
+    members: Members = 1
+    width: Width = 128
+    depth: Depth = 3
+    stride: Stride = 2
+    dropout: DropoutShare = 0.1
     shape: Path | None = None  # default: the built-in shape model
     palate: Path | None = None  # a mesh or a trace; default: estimated from the coils
     mouth: Path | None = None  # an already fitted mouth, in place of the estimate

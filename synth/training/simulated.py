@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from articulatory.files import read_text
+from articulatory.core.files import read_text
 from articulatory.render.wav import write_wav
 from articulatory.shape.model import BUILT_IN
 from synth.motion import MOUTH
@@ -12,7 +12,8 @@ from synth.simulation.corpus import write_corpus
 from synth.simulation.movement import simulated_mouth
 from synth.training.settings import Recipe
 from synth.training.workspace import Workspace
-from synth.voice import TrainedVoice, locate_voice
+from synth.voices.kinds import locate_voice
+from synth.voices.trained import TrainedVoice
 
 
 def simulate(workspace: Workspace, recipe: Recipe) -> tuple[Recipe, Path]:

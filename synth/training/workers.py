@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from joblib import parallel_config
 from threadpoolctl import threadpool_limits
 
-from articulatory.errors import InputError
+from articulatory.core.errors import EnvironmentFault
 
 CONNECTION_SECONDS = 10
 
@@ -30,7 +30,7 @@ def workers(jobs: int, scheduler: str | None) -> Iterator[None]:
         try:
             client = Client(scheduler, timeout=CONNECTION_SECONDS)
         except (OSError, ValueError) as error:
-            raise InputError(f"no Dask scheduler answers at {scheduler} ({error}).") from error
+            raise EnvironmentFault(f"no Dask scheduler answers at {scheduler} ({error}).") from error
         with client, parallel_config("dask", n_jobs=-1, wait_for_workers_timeout=0):
             yield
 

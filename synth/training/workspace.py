@@ -18,11 +18,11 @@ from typing import Any
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
-from articulatory.errors import InputError
-from articulatory.files import replacing, visible_files
+from articulatory.core.errors import InputError
+from articulatory.core.files import replacing, visible_files, write_text
 from synth.folders import checksum
 
-STAGE_VERSION = 1  # raise it when a stage would give another result for the same arguments
+STAGE_VERSION = 2  # raise it when a stage would give another result for the same arguments
 
 log = logging.getLogger(__name__)
 
@@ -133,8 +133,7 @@ def _attempt(build: Callable[..., None], path: Path, *arguments: Any) -> None:
         with replacing(path) as draft:
             build(draft, *arguments)
     except InputError as error:
-        with replacing(_refusal(path)) as draft:
-            draft.write_text(str(error), encoding="utf-8")
+        write_text(_refusal(path), str(error))
 
 
 def publish(source: Path, target: Path) -> None:

@@ -4,16 +4,14 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from articulatory.animation import Animation
 from articulatory.shape.contact import clearance, keep_below_palate
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.model import built_in_shape
-from articulatory.shape.mouth import PARTS
-from articulatory.shape.placement import placed
-from articulatory.shape.proximity import distance_to_surface
-from articulatory.shape.retarget import retarget
+from articulatory.shape.mouth import PARTS, placed
 from articulatory.shape.surroundings import build_mouth
+from articulatory.tract.retarget import retarget
 from benchmarks.phonetic_sense import gaps_below
+from benchmarks.surfaces import distance_to_surface
 from synth.simulation.babble import babble
 from synth.simulation.movement import simulate, simulated_mouth
 
@@ -86,7 +84,8 @@ def test_a_bare_model_gets_parts_and_coils_that_fit_its_tongue(mouth):
     fitted = build_mouth(replace(shape, core=core, parts={}, landmarks={}), AVERAGE)
     assert set(fitted.parts) == set(PARTS)
     assert fitted.coils == {coil: shape.landmarks[coil] for coil in ("T1", "T2", "T3")}
-    np.testing.assert_allclose(fitted.closed_face, 1.2 * mouth.closed_face + [3, 20, -10], atol=0.01)
+    for coil, at in mouth.closed.items():
+        np.testing.assert_allclose(fitted.closed[coil], 1.2 * at + [3, 20, -10], atol=0.01)
 
 
 @pytest.mark.parametrize("lift", [-3, 4])
@@ -113,7 +112,7 @@ def test_contacts_survive_where_the_palate_does_not_follow_the_tongue(speech):
         for name, part in shape.parts.items()
     }
     rigid, lower = replace(shape, parts=parts), -1.5 * np.eye(10)[shape.traits.index("palate_height")]
-    source = Animation(placed(speech.mouth, ELSEWHERE), speech.pose, speech.face, lambda: rigid)
+    source = replace(speech.placed(ELSEWHERE), shape=lambda: rigid)
     moved = retarget(source, lower)
     at = [source.mouth.coils["T3"]]
     closed = clearance(source.mouth, source.pose, at)[:, 0] < 0.3

@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from articulatory.timing import FRAME_RATE
-from synth.corpora.corpus import CorpusSettings, load_ema, load_timeline
+from articulatory.core.phones import CONSONANTS, VOWELS
+from articulatory.core.timeline import Phone, Timeline
+from articulatory.core.timing import FRAME_RATE
+from synth.corpora.corpus import CorpusSettings, load_coils, load_timeline
 from synth.corpora.layouts import find_utterances
-from synth.phones import CONSONANTS, VOWELS
 from synth.simulation.babble import babble
 from synth.simulation.corpus import write_corpus
 from synth.simulation.movement import simulate
-from synth.text.ipa import INVENTORY
-from synth.timeline import Phone, Timeline
+from synth.symbols.accents import INVENTORY
 
 Y, Z = 1, 2
 
@@ -83,4 +83,4 @@ def test_the_corpus_reads_back_as_it_was_simulated(tmp_path):
         read = load_timeline(utterance, settings)
         assert [phone.label for phone in read.phones] == [phone.label for phone in timeline.phones]
         coils = simulate(timeline).coils()
-        assert np.abs(load_ema(utterance, settings).select(coils.coils) - coils.positions).mean() < 0.15
+        assert np.abs(load_coils(utterance, settings).select(coils.coils) - coils.positions).mean() < 0.15

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from synth.audio.analysis import analyse, pitch_range, pyworld
 from synth.audio.cepstrum import ALPHA, ORDER, mel_cepstrum, minimum_phase
 from synth.audio.files import read_audio, resample

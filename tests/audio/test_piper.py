@@ -4,11 +4,11 @@ import os
 import numpy as np
 import pytest
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from benchmarks.peers import piper_voice
 from synth.alignment.sphinx import align
-from synth.piper import PiperVoice
 from synth.text.frontend import FrontEnd
+from synth.voices.piper import PiperVoice
 
 
 @pytest.fixture(scope="module")

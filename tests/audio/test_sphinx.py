@@ -4,14 +4,15 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
+from articulatory.core.timeline import Spoken
 from benchmarks.alignment import boundary_errors
 from synth.alignment import sphinx
 from synth.alignment.sphinx import align
 from synth.audio.files import read_audio, resample
 from synth.labels.reader import read_labels
-from synth.text.frontend import FrontEnd, Spoken
-from synth.text.ipa import split_ipa
+from synth.symbols.ipa import split_ipa
+from synth.text.frontend import FrontEnd
 
 TEXTS = {
     3: "For the twentieth time that evening the two men shook hands.",

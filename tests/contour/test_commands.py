@@ -4,9 +4,11 @@ import av
 import numpy as np
 import pytest
 
-from articulatory.contour.constriction import constrictions, place_names, traced_line
 from articulatory.contour.model import LANDMARKS, flat, pellets_at
+from articulatory.contour.reconstruction import refined, traced_line
 from articulatory.ema.reader import read_ema
+from articulatory.tract.constrictions import constrictions, place_names, place_starts
+from synth.simulation.movement import simulated_mouth
 
 
 def write_pellets(path, pellets):
@@ -19,11 +21,15 @@ def write_pellets(path, pellets):
 def test_a_constriction_is_the_gap_under_a_trace_that_runs_to_and_fro(speaker):
     trace = np.c_[np.r_[0:70, 70:0:-1], np.r_[np.full(70, 15), np.full(70, 14)]].astype(float)
     contours = speaker(0, 20).points
-    found = constrictions(contours, traced_line(trace))
+    found = constrictions(refined(contours), traced_line(trace))
     tops = contours[np.arange(20), contours[..., 1].argmax(axis=1)]
     assert found.degree == pytest.approx(15 - tops[:, 1], abs=0.05)
     assert found.palate[:, 0] == pytest.approx(tops[:, 0], abs=2.5)
-    assert place_names(np.array([5, 50, np.nan])) == ["alveolar", "velar", ""]
+    assert place_names(np.array([5, 50, np.nan]), place_starts(simulated_mouth())) == [
+        "alveolar",
+        "velar",
+        "",
+    ]
 
 
 def test_a_trained_model_reconstructs_a_recording_in_every_format(cli, speaker, tmp_path):

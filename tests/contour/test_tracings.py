@@ -4,7 +4,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from articulatory.contour.tracings import read_contours
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 
 ANGLES = np.linspace(0.3, 2.9, 42)
 RADII = np.arange(30, 36)

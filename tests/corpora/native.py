@@ -1,8 +1,9 @@
-"""Small corpora in each distributor's own layout, with buzzed speech and simulated coils.
+"""Small corpora in each distributor's own layout, with buzzed speech and made-up coils.
 
 The symbol tables and file formats are written out here again, so that the readers are not their own judge.
 """
 
+import zlib
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
@@ -10,14 +11,15 @@ from itertools import product
 import numpy as np
 import soundfile
 from scipy.io import savemat
+from scipy.ndimage import gaussian_filter1d
 
-from synth.phones import describe, is_syllabic
-from synth.simulation.movement import simulate
+from articulatory.core.phones import describe, is_syllabic
+from articulatory.core.timeline import Timeline
 from synth.text.frontend import FrontEnd
-from synth.timeline import Timeline
 
 RATE = 16_000
 COILS = ("T1", "T2", "T3", "jaw", "upperlip", "lowerlip")
+_REST = np.array([[13, -7], [30, -1], [46, -3], [0, -24], [-13, 3], [-12, -21]])
 SENTENCES = [
     f"{who} {did} {what}"
     for what, did, who in product(
@@ -63,7 +65,24 @@ def _take(text, accent):
     untimed = next(FrontEnd(accent).sentences(text))
     lengths = [0.25 if not one.label else 0.11 if is_syllabic(one.label) else 0.07 for one in untimed.phones]
     timeline = untimed.timed(np.cumsum(lengths).round(3))
-    return Take(timeline, _buzz(timeline), simulate(timeline).coils().select(COILS))
+    return Take(timeline, _buzz(timeline), _coils(timeline))
+
+
+def _target(label):
+    """(COILS, 2) mm back and up: a caricature of the phone, plus this speaker's own way with it."""
+    kind = describe(label)
+    height, back = kind.get("height", 0.5) - 0.5, kind.get("backness", 0.5) - 0.5
+    moves = np.outer([0.5, 1, 1, 0, 0, 0], [6 * back, 0]) + np.outer([5, 9, 7, 4, 0, 6], [0, height])
+    for coil, places in ((0, {"dental", "alveolar", "postalveolar"}), (2, {"velar"}), (5, {"bilabial"})):
+        moves[coil, 1] += 5 * bool(places & kind.keys())
+    habit = np.random.default_rng(zlib.crc32(label.encode())).normal(0, 2, (2, 2))
+    return _REST + moves + np.array([[1, 0], [0.5, 0.5], [0, 1], [0, 0], [0, 0], [0, 0]]) @ habit
+
+
+def _coils(timeline):
+    """Not from the product's simulator, whose movement the built-in model has already learned."""
+    steps = np.repeat([_target(phone.label) for phone in timeline.phones], timeline.frames(), axis=0)
+    return np.insert(gaussian_filter1d(steps, 4, axis=0), 0, 0, axis=2)
 
 
 def _buzz(timeline):

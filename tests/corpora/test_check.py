@@ -4,16 +4,16 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from synth.corpora.check import check_corpus, check_utterance
 from synth.corpora.corpus import CorpusSettings, load_timeline
 from synth.corpora.layouts import find_utterances
-from synth.corpora.utterance import Utterance
+from synth.corpora.pairing import Utterance
 from tests.corpora import native
 from tests.corpora.native import put, takes, with_dropout
 
-MNGU0 = CorpusSettings("mngu0", accent="gb")
-MOCHA = CorpusSettings("mocha", accent="gb")
+MNGU0 = CorpusSettings(layout="mngu0", accent="gb")
+MOCHA = CorpusSettings(layout="mocha", accent="gb")
 
 
 def check(folder, corpus):
@@ -80,10 +80,10 @@ def test_a_fault_is_named_and_costs_only_what_needs_that_part(tmp_path, fault):
     native.write_mngu0(tmp_path, takes(3, "gb"))
     spoil(find_utterances(tmp_path, "mngu0")[0], takes(1, "gb")[0])
     spoilt, *others = check(tmp_path, MNGU0)
-    for found, cause in zip((spoilt.voice, spoilt.motion), causes, strict=True):
+    for found, cause in zip((spoilt.voice_fault, spoilt.motion_fault), causes, strict=True):
         assert cause in found if cause else found is None
     assert spoilt.labelled == (fault not in ("no labels", "only ema", "unknown symbol", "bad line"))
-    assert [(one.voice, one.motion) for one in others] == [(None, None)] * 2
+    assert [(one.voice_fault, one.motion_fault) for one in others] == [(None, None)] * 2
 
 
 def test_the_wrong_phone_set_stops_the_run_and_names_the_right_one(tmp_path):
@@ -96,7 +96,7 @@ def test_symbols_that_mean_other_vowels_are_found_and_the_offered_mapping_cures_
     native.write_mocha(tmp_path, takes(24, "gb"), symbols=native.MOCHA | {"ʊ": "uh", "ʌ": "u"})
     with pytest.raises(InputError, match=r"""--set 'phones={ "u" = "ʌ", "uh" = "ʊ" }'"""):
         check(tmp_path, MOCHA)
-    assert not any(one.voice for one in check(tmp_path, replace(MOCHA, phones={"u": "ʌ", "uh": "ʊ"})))
+    assert not any(one.voice_fault for one in check(tmp_path, replace(MOCHA, phones={"u": "ʌ", "uh": "ʊ"})))
 
 
 def test_a_prompt_list_that_is_off_by_one_stops_the_run(tmp_path):
@@ -127,7 +127,7 @@ def test_unnamed_coils_stop_the_run_with_the_setting_to_use(tmp_path):
 def test_excluded_utterances_are_named(tmp_path):
     native.write_mocha(tmp_path, takes(3, "gb"))
     verdicts = check(tmp_path, replace(MOCHA, exclude=["*_002"]))
-    assert [one.motion for one in verdicts] == [None, "the recipe excludes it.", None]
+    assert [one.motion_fault for one in verdicts] == [None, "the recipe excludes it.", None]
 
 
 def test_the_text_settles_a_phone_set_that_short_labels_leave_open(tmp_path):
@@ -160,9 +160,9 @@ def test_a_festival_utterance_gives_its_words_and_stress_to_the_lab_file(data):
 def test_real_recordings_pass_and_those_of_another_sentence_do_not(data):
     corpus = CorpusSettings()
     utterances = find_utterances(data / "arctic/slt", "folder")[-66:]
-    assert not any(check_utterance(one, corpus).voice for one in utterances)
+    assert not any(check_utterance(one, corpus).voice_fault for one in utterances)
     for part, least in (("text", 65), ("audio", 55)):
         swapped = [replace(one, **{part: getattr(other, part)}) for one, other in pairwise(utterances)]
-        assert sum(bool(check_utterance(one, corpus).voice) for one in swapped) >= least
-    hprc = check(data / "ema/hprc", CorpusSettings("hprc", speaker="all"))
-    assert [(one.voice, one.motion) for one in hprc] == [(None, None)] * 2
+        assert sum(bool(check_utterance(one, corpus).voice_fault) for one in swapped) >= least
+    hprc = check(data / "ema/hprc", CorpusSettings(layout="hprc", speaker="all"))
+    assert [(one.voice_fault, one.motion_fault) for one in hprc] == [(None, None)] * 2

@@ -6,9 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from articulatory.errors import InputError
-from articulatory.timing import speech_mask
-from synth.corpora.corpus import CorpusSettings, load_audio, load_ema, load_timeline
+from articulatory.core.errors import InputError
+from synth.corpora.corpus import CorpusSettings, load_audio, load_coils, load_timeline
 from synth.corpora.layouts import find_utterances
 from synth.corpora.prompts import read_prompts
 from tests.corpora import native
@@ -28,10 +27,10 @@ def speech(timeline):
 @pytest.mark.parametrize(
     ("write", "corpus"),
     [
-        (native.write_mngu0, CorpusSettings("mngu0", accent="gb")),
-        (native.write_mocha, CorpusSettings("mocha", accent="gb")),
-        (native.write_hprc, CorpusSettings("hprc")),
-        (native.write_usc_timit, CorpusSettings("usc-timit", audio_offset=0.03)),
+        (native.write_mngu0, CorpusSettings(layout="mngu0", accent="gb")),
+        (native.write_mocha, CorpusSettings(layout="mocha", accent="gb")),
+        (native.write_hprc, CorpusSettings(layout="hprc")),
+        (native.write_usc_timit, CorpusSettings(layout="usc-timit", audio_offset=0.03)),
     ],
     ids=lambda value: getattr(value, "layout", ""),
 )
@@ -50,8 +49,8 @@ def test_a_published_layout_gives_back_what_was_recorded(tmp_path, write, corpus
         ]
         assert timeline.frames().sum() == len(audio) // 40
         assert speech(timeline)[-1].start == pytest.approx(speech(take.timeline)[-1].start, abs=0.006)
-        frames = np.flatnonzero(speech_mask(timeline.phones, len(take.positions)))
-        coils = load_ema(utterance, corpus).select(native.COILS)
+        frames = np.flatnonzero(timeline.mask(len(take.positions)))
+        coils = load_coils(utterance, corpus).select(native.COILS)
         assert np.abs(coils[frames, :, 1:] - take.positions[frames, :, 1:]).mean() < 0.1
 
 
@@ -154,7 +153,7 @@ def test_usc_timit_does_not_time_ema_with_the_transcriptions_of_mri(tmp_path):
     native.write_usc_timit(tmp_path, takes(5), "m3", session="mri")
     (whole,) = find_utterances(tmp_path, "usc-timit")
     assert whole.text == " ".join(take.text for take in takes(5))
-    assert load_timeline(whole, CorpusSettings("usc-timit")) is None
+    assert load_timeline(whole, CorpusSettings(layout="usc-timit")) is None
 
 
 def test_a_transcript_may_lie_in_a_lab_file_or_a_word_tier(tmp_path):

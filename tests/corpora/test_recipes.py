@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from articulatory.timing import speech_mask
 from synth import Synthesizer
+from synth.audio.analysis import analyse
 from synth.corpora.corpus import load_audio
 from synth.corpora.layouts import find_utterances
 from synth.motion import Motion
+from synth.voices.kinds import load_voice
 from tests.corpora import native
 from tests.corpora.native import put, takes, with_dropout
 
@@ -23,7 +24,11 @@ SMALL_VOICE = ["voice.epochs=1", "voice.width=16", "voice.depth=1"]
 @pytest.fixture
 def train(cli, tmp_path):
     def run(recipe, *changes):
-        options = [part for change in ("motion.epochs=8", *changes) for part in ("--set", change)]
+        options = [
+            part
+            for change in ("motion.epochs=8", "motion.learning_rate=0.012", *changes)
+            for part in ("--set", change)
+        ]
         status, _, errors = cli(
             "train", recipe, "--corpus", tmp_path, "--out", tmp_path / "run", "--jobs", 1, *options
         )
@@ -34,14 +39,32 @@ def train(cli, tmp_path):
 
 
 def assert_moves_like(folder, take):
-    """In the corpus's frame, the tongue must beat the recording's own mean position on an unseen sentence."""
-    moved = Motion.load(folder / "run/motion").move(take.timeline).coils().select(native.COILS[:3])
-    speech = speech_mask(take.timeline.phones, len(take.positions))
+    """On an unseen sentence, the tongue must beat its mean position and the model it started from."""
+    speech = take.timeline.mask(len(take.positions))
     truth = take.positions[speech, :3, 1:]
-    error, spread = (
-        np.linalg.norm(guess - truth, axis=2).mean() for guess in (moved[speech, :, 1:], truth.mean(0))
+    trained, start = (
+        Motion.load(motion).move(take.timeline).coils().select(native.COILS[:3])[speech, :, 1:]
+        for motion in (folder / "run/motion", None)
     )
-    assert error < 0.6 * spread
+    guesses = trained, truth.mean(0), start - start.mean(0) + truth.mean(0)
+    error, *baselines = (np.linalg.norm(guess - truth, axis=2).mean() for guess in guesses)
+    assert error < 0.6 * min(baselines)
+
+
+def test_mngu0(train, tmp_path):
+    *recorded, unseen = takes(13, "gb")
+    native.write_mngu0(tmp_path, recorded)
+    (tmp_path / "mngu0_s1_ema_basic_1.1.0/mngu0_s1_0002.ema").unlink()
+    left_out = train("mngu0", "voice.epochs=3")["left_out"]
+    assert {kind: list(names) for kind, names in left_out.items()} == {"motion": ["mngu0_s1_0002"]}
+    assert_moves_like(tmp_path, unseen)
+
+    def distortion(voice):
+        made = voice.model.generate(voice.context(unseen.timeline), unseen.timeline.frames())["spectrum"]
+        heard = analyse(unseen.audio, native.RATE, (70, 300))["spectrum"]
+        return np.linalg.norm(made - heard, axis=1)[unseen.timeline.mask(len(heard))].mean()
+
+    assert distortion(load_voice(tmp_path / "run/voice")) < 0.6 * distortion(load_voice("slt"))
 
 
 def test_mocha(train, tmp_path):

@@ -2,7 +2,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from synth.corpora.corpus import CorpusSettings, load_coils
-from synth.corpora.utterance import Utterance
+from synth.corpora.pairing import Utterance
 from tests.corpora import native
 
 SKULL = np.array([[0, -5, 60], [65, 85, 15], [-65, 85, 15]])
@@ -19,7 +19,7 @@ def test_recordings_with_the_head_in_different_places_come_out_in_one_frame(tmp_
         table = np.column_stack([np.arange(frames) / 200, moved.reshape(frames, -1)])
         np.savetxt(tmp_path / f"take{number}.csv", table, "%.3f", ",", header=header, comments="")
     native.put(tmp_path / "take1.csv", "damaged")
-    corpus = CorpusSettings(reference=["a", "b", "c"])
+    corpus = CorpusSettings(reference=("a", "b", "c"))
     second, third = (
         load_coils(Utterance("take", ema=tmp_path / f"take{number}.csv"), corpus).select(native.COILS)
         for number in (2, 3)

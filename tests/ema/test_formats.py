@@ -10,8 +10,8 @@ from numpy.testing import assert_allclose
 from scipy.io import loadmat, savemat
 
 from articulatory import read_ema
+from articulatory.core.errors import InputError
 from articulatory.ema.est import write_est
-from articulatory.errors import InputError
 
 HASKINS = ("TT", "TB", "TR", "JAW", "UL", "LL")
 NUMBERED = "T1=1,T2=2,T3=3,jaw=4,upperlip=5,lowerlip=6"

@@ -6,10 +6,10 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
 from articulatory import read_ema
+from articulatory.core.errors import InputError
 from articulatory.ema.head import find_head_frame
 from articulatory.ema.preprocessing import prepare
 from articulatory.ema.recording import Recording
-from articulatory.errors import InputError
 
 SKULL = {"nose": (0, 0, 65), "left": (65, 90, 20), "right": (-65, 90, 20)}
 PLATE = {"a": (0, -30, -8), "b": (20, 25, -8), "c": (-20, 25, -8)}

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from articulatory.core.errors import InputError
 from articulatory.ema.preprocessing import prepare
-from articulatory.errors import InputError
 
 INSIDE = slice(15, 180)  # clear of the filter's edges
 

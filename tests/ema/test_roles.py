@@ -1,7 +1,7 @@
 import pytest
 
+from articulatory.core.errors import InputError
 from articulatory.ema.roles import assign_roles
-from articulatory.errors import InputError
 
 
 @pytest.mark.parametrize(

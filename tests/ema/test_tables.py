@@ -4,8 +4,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from articulatory.errors import InputError
-from articulatory.tables import read_table
+from articulatory.core.errors import InputError
+from articulatory.core.tables import read_table
 
 VALUES = arrays(float, st.tuples(st.integers(2, 5), st.integers(2, 5)), elements=st.floats(-1e4, 1e4))
 

@@ -3,12 +3,13 @@ import json
 import numpy as np
 import pytest
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
+from articulatory.core.phones import phone_class
+from synth.evaluation.measures import thesis_summary
 from synth.experiments import published
 from synth.experiments.design import TITLES
+from synth.experiments.report import write_results
 from synth.experiments.run import run_experiments
-from synth.experiments.scoring import phone_class, thesis_summary
-from synth.experiments.tables import write_results
 from synth.training.run import train
 
 SENTENCES = ["Keep the good cat.", "Take a deep look.", "The kid took it.", "Get a dog to talk."] * 4
@@ -41,6 +42,7 @@ def results(out):
 def test_each_table_has_the_measures_of_its_streams(results):
     measures = {table: set(systems["hmm"]["scores"]) for table, systems in results["tables"].items()}
     tongue = {"duration_rmse_ms", "T1_mm", "T2_mm", "T3_mm", "T4_mm", "TL_mm", "TR_mm"}
+    tongue.add("duration_correlation")
     assert measures["6.5"] == measures["6.6"] == measures["6.7"] == tongue
     assert measures["6.4"] == tongue | {"jaw_mm", "upperlip_mm", "lowerlip_mm"}
     assert "mcd_db" in measures["6.2"] and "T1_mm" not in measures["6.2"]
@@ -48,7 +50,7 @@ def test_each_table_has_the_measures_of_its_streams(results):
 
 
 def test_every_experiment_predicts_the_tongue_better_than_its_mean_position(results, out):
-    observed = np.concatenate([np.load(path)["observed"] for path in out.glob("stages/register/*.npz")])[:, 0]
+    observed = np.concatenate([np.load(path)["T1"] for path in out.glob("stages/register/*.npz")])
     unmoving = np.nanmean(np.linalg.norm(observed - np.nanmean(observed, axis=0), axis=1))
     for table in ("6.3", "6.4", "6.5", "6.6", "6.7"):
         assert results["tables"][table]["hmm"]["scores"]["T1_mm"]["mean"] < 0.7 * unmoving
@@ -64,7 +66,7 @@ def test_train_shares_the_features_and_the_model_and_reports_the_same_scores(rec
     metrics = train(recipe, None, out, changes=["model=hmm", "motion.train=false"], jobs=1)
     assert not {"features", "voice-model"} & json.loads((out / "metrics.json").read_text())["seconds"].keys()
     for name, figures in results["tables"]["6.2"]["hmm"]["scores"].items():
-        assert figures["mean"] == pytest.approx(metrics["voice"][name]["mean"], rel=0.02)
+        assert figures["mean"] == pytest.approx(metrics["voice"][name]["mean"])
 
 
 def test_another_system_is_added_without_redoing_anything(recipe, out, cli):

@@ -4,17 +4,16 @@ import numpy as np
 import pytest
 from scipy.ndimage import gaussian_filter1d
 
-from articulatory.errors import InputError
-from articulatory.files import write_arrays
+from articulatory.core.errors import InputError
+from articulatory.core.files import write_arrays
+from articulatory.core.timeline import Phone, Spoken, Timeline, Word
 from benchmarks.alignment import boundary_errors
-from synth.alignment.graph import PAUSE_COST, VARIANT_COST, Graph, viterbi
+from synth.alignment.graph import PAUSE_COST, VARIANT_COST, PronunciationGraph, viterbi
 from synth.alignment.trained import Aligner, train_aligner
 from synth.audio.analysis import analyse
 from synth.corpora.corpus import CorpusSettings, load_audio, transcribe
 from synth.corpora.layouts import find_utterances
 from synth.labels.reader import read_labels
-from synth.text.frontend import Spoken
-from synth.timeline import Phone, Timeline, Word
 
 CONSONANTS, VOWELS = ["ʂ", "m", "q", "r"], ["y", "ø", "a", "ɯ"]  # of no language that the project knows
 SOUNDS = dict(zip(["", *CONSONANTS, *VOWELS], np.random.default_rng(0).normal(0, 0.5, (9, 60)), strict=True))
@@ -142,7 +141,7 @@ def test_viterbi_finds_the_best_of_all_paths(seed):
             cost = PAUSE_COST * len(middle) + VARIANT_COST * (first == [3])
             best = max(best, (table[np.arange(frames), *path.T].sum() - cost, path.tolist()))
 
-    graph = Graph.of([[[Phone("a"), Phone("m")], [Phone("i")]], [[Phone("m")]]])
+    graph = PronunciationGraph.of([[[Phone("a"), Phone("m")], [Phone("i")]], [[Phone("m")]]])
     units = np.array([labels.index(phone.label) for phone in graph.phones])
     nodes, states = viterbi(table, units, graph.before, graph.cost)
     assert np.column_stack([units[nodes], states]).tolist() == best[1]

@@ -7,14 +7,15 @@ import numpy as np
 import pytest
 from scipy.ndimage import gaussian_filter1d
 
-from articulatory.errors import InputError
-from articulatory.files import read_arrays, write_arrays
+from articulatory.core.errors import InputError
+from articulatory.core.files import read_arrays, write_arrays
 from synth.models.hmm.clustering import Grower
 from synth.models.hmm.estimation import cluster, even_occupancy, measure_scalings, reestimate
 from synth.models.hmm.gaussians import statistics
 from synth.models.hmm.model import FILE, Hmm, share_frames
-from synth.models.hmm.training import HmmSettings, fit, train
-from synth.models.interface import LOG_F0, VOICING, Example, Stream, Task
+from synth.models.hmm.training import HmmSettings, HmmTrainer, fit
+from synth.models.interface import Example, Task
+from synth.streams import LOG_F0, VOICING, Stream
 
 STREAMS = (Stream("shape", 2, sharpen=True), Stream(LOG_F0, 1), Stream(VOICING, 1))
 KINDS = np.array([[0, 0, 0], [0, 0, 1], [0, 1, 0], [0, 1, 1]], np.float32)  # no pause, voiced, open
@@ -50,7 +51,7 @@ def example(seed, *, faults=True):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hmm")
-    train(Task(STREAMS, [example(seed) for seed in range(40)], [], True), folder, HmmSettings())
+    HmmTrainer(HmmSettings()).train(Task(STREAMS, [example(seed) for seed in range(40)], [], True), folder)
     return folder
 
 
@@ -137,7 +138,7 @@ def test_memory_does_not_grow_with_the_corpus(folder):
 
 def test_one_phone_of_constant_values_is_enough_to_train(tmp_path):
     only = Example(KINDS[:1], np.array([8]), {"shape": np.full((8, 2), 3.0)})
-    train(Task(STREAMS[:1], [only], [], False), tmp_path, HmmSettings())
+    HmmTrainer(HmmSettings()).train(Task(STREAMS[:1], [only], [], False), tmp_path)
     np.testing.assert_allclose(
         Hmm(tmp_path, STREAMS[:1]).generate(KINDS, np.full(4, 6))["shape"], 3, atol=1e-4
     )

@@ -1,15 +1,15 @@
 import pytest
 
-from articulatory.errors import InputError
-from articulatory.timing import Interval
+from articulatory.core.errors import InputError
+from articulatory.core.timeline import Phone, Timeline
 from synth.labels.conversion import convert
-from synth.labels.phonesets import ARPABET, COMBILEX, MOCHA, detect, to_ipa
+from synth.symbols.accents import INVENTORY
+from synth.symbols.phonesets import ARPABET, COMBILEX, MOCHA, detect, spell
 from synth.text.frontend import FrontEnd
-from synth.text.ipa import INVENTORY
 
 
 def labels(symbols, **options):
-    return [phone.label for phone in convert([Interval(one) for one in symbols.split()], **options).phones]
+    return [phone.label for phone in convert(Timeline(tuple(map(Phone, symbols.split()))), **options).phones]
 
 
 def pronunciations(word, accent):
@@ -48,7 +48,7 @@ def test_arpabet_spells_words_as_the_american_dictionary_does(word):
 
 @pytest.mark.parametrize("symbol", ALLOPHONES)
 def test_combilex_allophones_are_kept(symbol):
-    assert to_ipa(symbol, "combilex", "gb") == (ALLOPHONES[symbol], None)
+    assert spell([symbol], "combilex", "gb")[symbol] == (Phone(ALLOPHONES[symbol]),)
 
 
 def test_those_words_cover_the_phone_sets():
@@ -66,8 +66,8 @@ def test_the_accent_decides_how_goat_and_nurse_are_written():
 
 
 def test_stress_is_told_apart_from_no_word_on_stress():
-    assert [to_ipa(one, "arpabet") for one in ("AH0", "AH2", "ah")] == [("ə", 0), ("ʌ", 2), ("ʌ", None)]
-    assert to_ipa("ˈiː", "ipa") == ("iː", 1)
+    assert spell(["AH0", "AH2"], "arpabet", "us") == {"AH0": (Phone("ə"),), "AH2": (Phone("ʌ", stress=2),)}
+    assert spell(["ˈiː"], "ipa", "us") == {"ˈiː": (Phone("iː", stress=1),)}
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import textgrid as other_reader
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from synth.labels.reader import read_labels
 from tests.corpora.native import put, textgrid
 

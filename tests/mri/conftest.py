@@ -6,7 +6,7 @@ from articulatory.shape.generator.postures import POSTURES
 from articulatory.shape.generator.tongue import resting_tongue
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.model import built_in_shape
-from articulatory.shape.placement import moved
+from articulatory.shape.mouth import moved
 from benchmarks.simulated_mri import Head, write_scan
 
 

@@ -13,10 +13,10 @@ from articulatory.mri.templates import tongue_template
 from articulatory.shape.collection import read_collection
 from articulatory.shape.loading import load_shape
 from articulatory.shape.mesh import Mesh, read_mesh, write_mesh
-from articulatory.shape.placement import moved
-from articulatory.shape.proximity import distance_to_surface
+from articulatory.shape.mouth import moved
 from articulatory.shape.surroundings import build_mouth
 from benchmarks.mri import surface_error, top_error
+from benchmarks.surfaces import distance_to_surface
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from articulatory.mri.landmarks import read_landmarks
 from articulatory.mri.scans import read_scan
 from articulatory.mri.study import find_samples

@@ -3,9 +3,10 @@ from functools import cache
 import numpy as np
 import pytest
 
+from articulatory.core.timeline import Phone, Timeline
 from articulatory.ema.recording import Recording
+from articulatory.tract.retarget import retarget
 from synth.simulation.movement import simulate
-from synth.timeline import Phone, Timeline
 
 CONSONANTS = ["t", "k", "s", "p", "l", "n", "ʃ", "m", "ɡ", "θ", "ɹ", "w"]
 VOWELS = ["i", "ɑ", "u", "ɛ", "ɔ", "ə", "æ"]
@@ -20,13 +21,13 @@ def spoken():
         rng = np.random.default_rng(seed)
         labels = [str(rng.choice(kind)) for _ in range(9) for kind in (CONSONANTS, VOWELS)]
         timeline = Timeline(tuple(map(Phone, ["", *labels, ""]))).timed(0.1 + 0.1 * np.arange(1, 21))
-        return simulate(timeline), timeline.phones
+        return simulate(timeline)
 
-    def make(seed, coils="T1 T2 T3 jaw upperlip lowerlip"):
-        truth, phones = movement(seed)
+    def make(seed, coils="T1 T2 T3 jaw upperlip lowerlip", anatomy=()):
+        truth = retarget(movement(seed), np.array(anatomy)) if anatomy else movement(seed)
         names = tuple(coils.split())
         return truth, Recording(
-            names, truth.times, truth.coils().select(names), f"take{seed:03}", phones=phones
+            names, truth.times, truth.coils().select(names), f"take{seed:03}", timeline=truth.timeline
         )
 
     return make

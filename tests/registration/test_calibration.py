@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
 from articulatory import read_ema
+from articulatory.core.errors import InputError
 from articulatory.ema.preprocessing import prepare
-from articulatory.errors import InputError
 from articulatory.registration.calibration import Calibration, calibrate
 from articulatory.registration.quality import Quality
 from articulatory.registration.tracking import track
@@ -15,7 +15,10 @@ from articulatory.shape.collection import read_collection
 from articulatory.shape.contact import Roof, keep_below_palate
 from articulatory.shape.mesh import Mesh, write_mesh
 from articulatory.shape.model import built_in_shape
-from articulatory.shape.placement import moved
+from articulatory.shape.mouth import moved
+
+# Not the model's mean, which a fit that ignored the coils would also give.
+OTHER = (1.5, -1, 1, 2, 1.5, -1.5, 1, 1, -1, 1)
 
 
 def surface_error(mouth, recording, truth, matrix=None):
@@ -70,8 +73,19 @@ def test_the_estimated_palate_is_near_the_true_one_and_leaves_room(spoken, calib
     assert np.linalg.norm(pushed, axis=2).mean() < 0.05
 
 
-def test_the_closed_face_is_found(spoken, calibrated):
-    assert_allclose(calibrated.mouth.closed_face, spoken(0)[0].mouth.closed_face, atol=2)
+def test_the_closed_face_is_found_where_this_speaker_has_it(spoken):
+    recordings, offsets = [spoken(seed)[1] for seed in range(4)], [[0, 0, -5], [0, -5, 3], [0, -5, -3]]
+    for recording in recordings:
+        recording.positions[:, 3:] += offsets
+    found, usual = calibrate(recordings, built_in_shape()).mouth.closed, spoken(0)[0].mouth.closed
+    assert_allclose([found[coil] - usual[coil] for coil in usual], offsets, atol=2)
+
+
+def test_another_speaker_s_palate_is_nearer_than_the_average_one(spoken):
+    truths, recordings = zip(*(spoken(seed, anatomy=OTHER) for seed in range(4)), strict=True)
+    mouths = calibrate(recordings, built_in_shape()).mouth, spoken(0)[0].mouth
+    found, average = (np.abs(palate_heights(each) - palate_heights(truths[0].mouth)) for each in mouths)
+    assert found.mean() < 0.7 * average.mean()
 
 
 def test_swallowing_in_a_pause_changes_nothing(spoken, calibrated):
@@ -101,7 +115,7 @@ def test_missing_face_coils_get_a_stand_by_and_a_note(spoken):
     truth, recording = spoken(0, "T1 T2 T3")
     calibration = calibrate([recording], built_in_shape())
     face = track(recording, calibration.mouth)[1]
-    assert np.corrcoef(face[:, 0, 2], truth.face[:, 0, 2])[0, 1] > 0.4
+    assert np.corrcoef(face[:, 0, 2], truth["jaw"][:, 2])[0, 1] > 0.4
     assert "jaw, upperlip, lowerlip" in " ".join(calibration.notes)
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 from numpy.testing import assert_allclose
 
+from articulatory.core.timeline import Interval
 from articulatory.registration.diphones import add_diphones
-from articulatory.timing import Interval
 
 
 def test_instances_of_any_length_and_level_share_one_shape():

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from articulatory.core.timing import to_frames
 from articulatory.registration.plausibility import plausibility
 from articulatory.registration.tracking import track
 from articulatory.shape.contact import clearance
 from articulatory.shape.mesh import face_normals, volume
-from articulatory.timing import to_frames
-from tests.registration.reference import Reference
+from benchmarks.reference_tracker import Reference
 
 ALL = "T1 T2 T3 T4 TL TR jaw upperlip lowerlip"
 

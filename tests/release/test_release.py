@@ -1,8 +1,9 @@
 """What users stored with a release, and the names that its docs import, keep working.
 
-format-1.tar.xz was written by release 0.1.0 (ab27369): a tiny voice and motion of each kind of model, trained on
-eight sentences of the demo's simulated corpus; a shape model; a contour model; the .npz of `register`; and in
-outputs.npz what that release made of them. It is never written again: a new format gets an archive of its own.
+format-1.tar.xz was written by release 0.1.0 (ab27369): a tiny voice and motion of each kind of model,
+trained on eight sentences of the demo's simulated corpus; a shape model; a contour model; the .npz of
+`register`; and in outputs.npz what that release made of them. It is never written again: a new format gets
+an archive of its own.
 """
 
 import pkgutil
@@ -14,11 +15,11 @@ import pytest
 from numpy.testing import assert_allclose
 
 from articulatory.contour.model import ContourModel
+from articulatory.core.timeline import Phone, Timeline
 from articulatory.shape.loading import load_shape
 from articulatory.shape.mouth import Mouth
 from synth import Synthesizer
 from synth.motion import Motion
-from synth.timeline import Phone, Timeline
 
 KINDS = ["network", "dnn", "hmm"]
 DOCUMENTED = """

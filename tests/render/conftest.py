@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from articulatory.clip import Clip
-from articulatory.shape.placement import moved, placed
-from articulatory.timing import FRAME_RATE, Interval
+from articulatory.core.timeline import Phone, Timeline, Word
+from articulatory.tract.animation import join_animations
 from synth.simulation.movement import simulate
-from synth.timeline import Phone, Timeline
+from synth.synthesizer import Speech
 
 SAMPLE_RATE = 16000
 QUIET_CHROMIUM = [
@@ -28,9 +27,17 @@ def clip():
     phones = tuple(Phone(label, index / 5, (index + 1) / 5) for index, label in enumerate(labels))
     times = np.arange(round(phones[-1].end * SAMPLE_RATE)) / SAMPLE_RATE
     audio = (0.5 * np.sin(2 * np.pi * 440 * times) * ((times >= 0.6) & (times < 0.8))).astype(np.float32)
-    words = (Interval("car", 0.2, 0.6), Interval("team", 0.6, 1.2))
-    tongue = simulate(Timeline(phones))
-    return Clip(tongue, audio, SAMPLE_RATE, phones, words, "Car team.", "The movement is simulated.")
+    words = (Word("car", 0.2, 0.6), Word("team", 0.6, 1.2))
+    tongue = simulate(Timeline(phones, words, "Car team."))
+    return Speech(tongue, audio, SAMPLE_RATE, "The movement is simulated.")
+
+
+@pytest.fixture(scope="session")
+def relabelled(clip):
+    """The clip with other words or another text."""
+    return lambda **labels: replace(
+        clip, tongue=replace(clip.tongue, timeline=replace(clip.timeline, **labels))
+    )
 
 
 @pytest.fixture(scope="session")
@@ -42,28 +49,17 @@ def recorded(clip):
     )
     pose = clip.tongue.pose.copy()
     pose[-20:] = np.nan
-    mouth = placed(clip.tongue.mouth, matrix)
-    tongue = replace(clip.tongue, mouth=mouth, pose=pose, face=moved(clip.tongue.face, matrix))
-    return Clip(tongue, measured=tongue.coils())
+    tongue = replace(
+        clip.tongue.changed(clip.tongue.mouth, {"pose": pose}).placed(matrix), timeline=Timeline()
+    )
+    return Speech(tongue, None, measured=tongue.coils())
 
 
 @pytest.fixture(scope="session")
 def ten_minutes(clip):
     repeats = int(600 / clip.duration) + 1
 
-    def repeated(intervals):
-        starts = np.arange(repeats) * len(clip.tongue.pose) / FRAME_RATE
-        return [
-            Interval(item.label, start + item.start, start + item.end)
-            for start in starts.tolist()
-            for item in intervals
-        ]
-
-    pose, face = np.tile(clip.tongue.pose, (repeats, 1)), np.tile(clip.tongue.face, (repeats, 1, 1))
-    tongue = replace(clip.tongue, pose=pose, face=face)
-    return Clip(
-        tongue, np.tile(clip.audio, repeats), SAMPLE_RATE, repeated(clip.phones), repeated(clip.words)
-    )
+    return Speech(join_animations([clip.tongue] * repeats, ""), np.tile(clip.audio, repeats), SAMPLE_RATE)
 
 
 @pytest.fixture(scope="session")

@@ -1,17 +1,18 @@
 import subprocess
 import sys
-from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 import soundfile
 import textgrid
 
-from articulatory.errors import InputError
-from articulatory.render.formats import check_output
+from articulatory.core.errors import EnvironmentFault, InputError
+from articulatory.core.timeline import Interval
+from articulatory.render.formats import writer
 from articulatory.render.wav import write_wav
 from articulatory.shape.mouth import Mouth
-from articulatory.timing import Interval
+from synth import Synthesizer
 
 
 def test_wav_holds_the_samples(clip, tmp_path):
@@ -37,9 +38,9 @@ def test_a_failed_stream_keeps_the_old_file(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-def test_textgrid_opens_in_another_reader(clip, tmp_path):
+def test_textgrid_opens_in_another_reader(clip, relabelled, tmp_path):
     words = (Interval('say "car" 🚗', 0.2, 0.6), Interval("instant", 0.6, 0.6), Interval("team", 0.7, 1.2))
-    replace(clip, words=words).save(tmp_path / "a.TextGrid")
+    relabelled(words=words).save(tmp_path / "a.TextGrid")
     grid = textgrid.TextGrid.fromFile(tmp_path / "a.TextGrid")
     assert [item.mark for item in grid.getFirst("words")] == ["", 'say "car" 🚗', "", "team", ""]
     phones = [(item.mark, item.minTime, item.maxTime) for item in grid.getFirst("phones")]
@@ -71,12 +72,20 @@ def test_npz_rebuilds_the_mesh_without_pickle(clip, tmp_path):
     assert (arrays["phones"][3], arrays["phone_times"][3].tolist()) == ("t", [0.6, 0.8])
 
 
+def test_npz_says_where_each_channel_comes_from(clip, tmp_path):
+    Synthesizer().say("Mama.").save(tmp_path / "a.npz")
+    arrays = np.load(tmp_path / "a.npz")
+    origins = dict(zip(arrays["channel_names"], arrays["channel_origins"], strict=True))
+    assert (origins["pose"], origins["jaw"], origins["velum"]) == ("learned", "learned", "rule")
+    assert arrays["channel.velum"][round(arrays["phone_times"][1].mean() * 200)] > 0.9
+
+
 def test_unusable_names_are_refused_with_the_cause(recorded, tmp_path):
     with pytest.raises(InputError, match=r"a\.mp3.*\.wav \.TextGrid"):
-        check_output("a.mp3")
+        writer(Path("a.mp3"))
     (tmp_path / "b.wav").mkdir()
     with pytest.raises(InputError, match="is a folder"):
-        check_output(tmp_path / "b.wav")
+        writer(tmp_path / "b.wav")
     with pytest.raises(InputError, match="no sound"):
         recorded.save(tmp_path / "c.wav")
 
@@ -85,14 +94,14 @@ def test_video_without_its_extra_says_what_to_install(monkeypatch):
     for module in ("articulatory.render.video", "articulatory.render.mp4"):
         monkeypatch.delitem(sys.modules, module, raising=False)
     monkeypatch.setitem(sys.modules, "av", None)
-    with pytest.raises(InputError, match=r"\[video\]"):
-        check_output("a.mp4")
+    with pytest.raises(EnvironmentFault, match=r"\[video\]"):
+        writer(Path("a.mp4"))
 
 
 def test_writers_other_than_video_import_nothing_slow():
     code = (
         "import sys; from articulatory.render.formats import *\n"
-        "[check_output('a' + suffix) for suffix in SUFFIXES if suffix != '.mp4']\n"
+        "[writer(Path('a' + suffix)) for suffix in suffixes() if suffix != '.mp4']\n"
         "print(*{'scipy', 'numba', 'torch', 'matplotlib', 'trimesh'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []

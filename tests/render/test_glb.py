@@ -54,7 +54,12 @@ def test_khronos_validator_finds_nothing(kind, clip, recorded, require, tmp_path
     here = Path(__file__).parent
     installed = (here.parents[1] / "node_modules" / "gltf-validator").is_dir()
     require(shutil.which("node") and installed, "needs node, and `npm ci` in the project's folder")
-    still = replace(clip, tongue=replace(clip.tongue, pose=clip.tongue.pose[:1], face=clip.tongue.face[:1]))
+    still = replace(
+        clip,
+        tongue=clip.tongue.changed(
+            clip.tongue.mouth, {name: clip.tongue[name][:1] for name in clip.tongue.given}
+        ),
+    )
     {"clip": clip, "recorded": recorded, "one frame": still}[kind].save(tmp_path / "a.glb")
     issues = json.loads(subprocess.check_output(["node", here / "validate_gltf.cjs", tmp_path / "a.glb"]))
     assert issues["messages"] == []
@@ -86,7 +91,7 @@ def test_the_jaw_swings_and_the_lips_close(clip):
     front = clip.tongue.mouth.parts["lower_teeth"].vertices[:, 1] < 5
     drop = 1000 * (player.at("lower_teeth", 0.9) - player.at("lower_teeth", 0.5))[:, 1]
     assert drop[front].mean() == pytest.approx(
-        clip.tongue.face[180, 0, 2] - clip.tongue.face[100, 0, 2], rel=0.1
+        clip.tongue["jaw"][180, 2] - clip.tongue["jaw"][100, 2], rel=0.1
     )
     assert 0 < drop[~front].mean() < 0.9 * drop[front].mean()
 

@@ -9,11 +9,11 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
+from articulatory.core.timeline import Interval
 from articulatory.render import page as page_module
 from articulatory.render.lighting import COLOURS, rgb
 from articulatory.render.video import SPLIT, STRIP, Painter
-from articulatory.timing import Interval
 
 ODD = """</script><script>window.hacked = 1</script><!-- "q" 'r' & $data 🙂 \u2028"""
 
@@ -51,8 +51,8 @@ def outline(mask, size=60):
     return np.array(image.crop(image.getbbox()).resize((size, size)))
 
 
-def test_it_loads_offline_and_keeps_text_as_text(clip, show):
-    page = show(replace(clip, text=ODD, note=ODD, words=(Interval(ODD, 0.2, 1.2),)))
+def test_it_loads_offline_and_keeps_text_as_text(relabelled, clip, show):
+    page = show(replace(relabelled(text=ODD, words=(Interval(ODD, 0.2, 1.2),)), note=ODD))
     assert page.locator("#sentence").text_content() == ODD
     assert page.locator("#note").text_content().startswith(ODD)
     assert page.evaluate("window.hacked") is None
@@ -156,9 +156,9 @@ def test_a_silent_recording_shows_its_coils_at_phone_width(recorded, show):
     assert page.errors == []
 
 
-def test_a_notebook_shows_the_viewer_in_a_frame(clip, visit, tmp_path):
+def test_a_notebook_shows_the_viewer_in_a_frame(relabelled, clip, visit, tmp_path):
     (tmp_path / "notebook.html").write_text(
-        f"<meta charset=utf-8>{replace(clip, text=ODD)._repr_html_()}", "utf-8"
+        f"<meta charset=utf-8>{relabelled(text=ODD)._repr_html_()}", "utf-8"
     )
     page = visit((tmp_path / "notebook.html").as_uri())
     frame = page.frame_locator("iframe")

@@ -7,9 +7,10 @@ import pytest
 import soundfile
 from bs4 import BeautifulSoup
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
+from articulatory.core.report import Report
 from articulatory.render.plots import plot_trajectories
-from articulatory.report import Report
+from articulatory.render.wav import encode_wav
 
 
 def test_a_report_keeps_text_as_text_and_needs_no_other_file(clip, tmp_path):
@@ -20,7 +21,9 @@ def test_a_report_keeps_text_as_text_and_needs_no_other_file(clip, tmp_path):
         .text(odd)
         .table([odd], [[odd, 1.234, np.float32(0.01234), np.int64(7), np.nan]])
     )
-    report.figure(plot_trajectories(clip.tongue.coils(), coils=["T1"]), odd).audio(clip.audio, 16000, odd)
+    report.figure(plot_trajectories(clip.tongue.coils(), coils=["T1"]), odd).audio(
+        encode_wav(clip.audio, 16000), odd
+    )
     report.save(tmp_path / "a.html")
     page = BeautifulSoup((tmp_path / "a.html").read_text("utf-8"), "html.parser")
     assert not page.find("script")

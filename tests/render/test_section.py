@@ -5,19 +5,20 @@ import pytest
 import trimesh
 
 from articulatory.render.scene import Scene, at
-from articulatory.render.section import Section, contacts
+from articulatory.render.section import Section
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.model import built_in_shape
 from articulatory.shape.surroundings import build_mouth
+from articulatory.tract.constrictions import contacts
 
 
 def touched(clip, frame):
     scene = Scene(clip)
     weights = scene.weights[frame]
     return {
-        meeting.places[index]
-        for meeting in Section(scene).meetings
-        for index in np.flatnonzero(contacts(at(meeting.organ, weights), at(meeting.target, weights)))
+        pair.places[index]
+        for pair in Section(scene).contact_pairs
+        for index in np.flatnonzero(contacts(at(pair.organ, weights), at(pair.target, weights)))
     }
 
 
@@ -35,13 +36,13 @@ def test_the_tongue_outline_is_the_cut_of_the_mesh(clip):
     mesh = trimesh.Trimesh(clip.tongue.vertices(0.3), clip.tongue.faces, process=False)
     segments = trimesh.intersections.mesh_plane(mesh, [1, 0, 0], [0.01, 0, 0])
     cut = np.linspace(segments[:, 0], segments[:, 1], 30).reshape(-1, 3)
-    outline = at(Section(scene).meetings[0].organ, scene.weights[60])
+    outline = at(Section(scene).contact_pairs[0].organ, scene.weights[60])
     assert np.linalg.norm(outline[:, None] - cut, axis=2).min(axis=1).max() < 0.1
 
 
 def test_the_velum_lowers_only_for_nasals(clip):
     scene = Scene(clip)
-    assert scene.weights[[60, 100, 140, 220], scene.velum].round(2).tolist() == [0, 0, 0, 1]
+    assert scene.weights[[60, 100, 140, 220], scene.columns["velum"].start].round(2).tolist() == [0, 0, 0, 1]
 
 
 def test_a_slider_gives_the_shape_model_s_other_speaker(clip):

@@ -10,11 +10,10 @@ import soundfile
 import trimesh
 from fastapi.testclient import TestClient
 
-from articulatory.errors import InputError
-from synth.server.app import create_app
-from synth.server.voices import load_voices
+from articulatory.core.errors import InputError
+from synth.server.app import create_app, load_voices
 from synth.synthesizer import Synthesizer
-from synth.voice import built_in_voices
+from synth.voices.kinds import built_in_voices
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +87,7 @@ def test_concurrent_requests_each_get_their_own_answer(client):
         ("say.wav", {"text": "a " * 51}, 413, "limit"),
         ("stream", {"text": "a " * 2501}, 413, "5000"),
         ("say", {"text": "Hi", "voice": str(built_in_voices()["slt"])}, 404, "plain, big"),
-        ("say.mp3", {"text": "Hi"}, 404, "wav, glb"),
+        ("say.mp3", {"text": "Hi"}, 404, "wav, TextGrid"),
         ("say", {"text": "Hi", "lexicon": "words.txt"}, 422, "lexicon"),
         ("say", {"text": "Hi", "rate": 0}, 422, "rate"),
         ("say", {"text": "Hi", "rate": float("nan")}, 422, "rate"),

@@ -8,17 +8,15 @@ from hypothesis import strategies as st
 from scipy.optimize import least_squares
 from scipy.spatial.transform import Rotation
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from articulatory.shape.collection import mesh_files, read_collection
 from articulatory.shape.database import Database, Sample, read_database
 from articulatory.shape.evaluation import closest, evaluate, fit_weights, generate
-from articulatory.shape.hosvd import build_model, mode_weights
-from articulatory.shape.imputation import impute
+from articulatory.shape.hosvd import build_model, impute, mode_weights
 from articulatory.shape.loading import load_shape
 from articulatory.shape.mesh import Mesh, volume, write_mesh
 from articulatory.shape.model import built_in_shape
-from articulatory.shape.proximity import distance_to_surface
-from articulatory.shape.surface_fit import fit_meshes
+from benchmarks.surfaces import distance_to_surface, fit_meshes
 
 
 def test_build_finds_the_factors_that_made_the_meshes(cli, folder, shapes, tmp_path):

@@ -4,10 +4,10 @@ import trimesh
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from articulatory.shape.mesh import Mesh, read_mesh, vertex_normals, volume, write_mesh
 from articulatory.shape.midline import midline, surface_line
-from articulatory.shape.proximity import distance_to_surface
+from benchmarks.surfaces import distance_to_surface
 
 
 def test_an_open_mesh_has_the_volume_of_its_hull_wherever_it_lies(dome):

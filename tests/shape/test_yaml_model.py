@@ -6,7 +6,7 @@ import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from articulatory.shape.hosvd import build_model
 from articulatory.shape.loading import load_shape, save_shape
 from articulatory.shape.model import built_in_shape

@@ -1,7 +1,8 @@
 import pytest
 
-from articulatory.errors import InputError
-from synth.phones import describe, features, nearest, stand_ins
+from articulatory.core.errors import InputError
+from articulatory.core.phones import describe, features
+from synth.symbols.accents import nearest, stand_ins
 
 CONSONANTS = "p t k b d ɡ m n ŋ f v θ ð s z ʃ ʒ tʃ dʒ h l ɹ j w"
 AMERICAN = f"{CONSONANTS} i ɪ eɪ ɛ æ ɑ ɔ oʊ ʊ u ʌ ə ɝ aɪ aʊ ɔɪ".split()

@@ -4,7 +4,7 @@ from itertools import islice, pairwise
 import numpy as np
 import pytest
 
-from articulatory.timing import FRAME_RATE
+from articulatory.core.timing import FRAME_RATE
 from synth import InputError, Synthesizer
 from synth.alignment.sphinx import align
 from synth.text.frontend import FrontEnd

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from synth.text.frontend import FrontEnd
 
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from synth.text.frontend import FrontEnd
 
 

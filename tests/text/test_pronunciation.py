@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
+from synth.symbols.ipa import read_phones, split_ipa, write_phones
 from synth.text.british import to_british
 from synth.text.frontend import FrontEnd
-from synth.text.ipa import read_phones, split_ipa, write_phones
 from synth.text.letter_to_sound import ALPHABET, LetterToSound, built_in_letter_to_sound, is_held_out
 from synth.text.lexicon import built_in_lexicon
 
@@ -122,7 +122,7 @@ def test_letter_to_sound_gets_most_unseen_words_right():
     )
 
 
-def test_training_learns_a_regular_spelling_that_numpy_then_reads():
+def test_training_learns_a_regular_spelling_that_its_export_then_reads(tmp_path):
     from synth.text.build.letter_to_sound import train
 
     consonants = {"p": "p", "t": "t", "sh": "ʃ", "m": "m", "n": "n", "x": "k s", "b": "b", "d": "d"}
@@ -132,5 +132,6 @@ def test_training_learns_a_regular_spelling_that_numpy_then_reads():
     words = {a + b: read_phones(f"{c} ˈ{v} {d} {w}") for a, c, v in syllables for b, d, w in syllables}
     assert set("".join(words)) <= set(ALPHABET)
     unseen = {word: words.pop(word) for word in ("shapi", "muxa", "dinu")}
-    guess = LetterToSound(train(words, epochs=15))
+    train(words, 15, tmp_path)
+    guess = LetterToSound(tmp_path)
     assert {word: guess(word) for word in unseen} == unseen

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
+from synth.symbols.accents import INVENTORY
+from synth.symbols.ipa import split_ipa
 from synth.text.frontend import FrontEnd
-from synth.text.ipa import INVENTORY, split_ipa
 from synth.text.user_lexicon import read_lexicon
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)

@@ -5,19 +5,24 @@ import numpy as np
 import pytest
 import torch
 
-from synth.models.interface import Example, Stream, Task
-from synth.models.network import descent, layers
-from synth.models.network.export import adopt_weights, export
-from synth.models.network.inputs import network_inputs
-from synth.models.network.model import Graph, Network
+from articulatory.core.phones import features
+from synth.models.interface import Example, Task
+from synth.models.kinds import find_trainer
+from synth.models.network import epochs, layers
+from synth.models.network.model import NetworkModel, network_inputs
 from synth.models.network.muon import orthogonalised
-from synth.models.network.training import train
-from synth.models.settings import ModelSettings
-from synth.phones import features
+from synth.models.settings import NetworkSettings
+from synth.onnx.export import adopt_weights, export
+from synth.onnx.runtime import OnnxNetwork
+from synth.streams import Stream
 
 STREAMS = (Stream("level", 1),)
 LEVELS = {"": 0.0, "a": 10.0, "s": -10.0, "m": 4.0}
 FRAMES = {"": 10, "a": 24, "s": 16, "m": 12}
+
+
+def train(task, folder, settings, model="network"):
+    find_trainer(model)(settings).train(task, folder)
 
 
 def example(seed, dropout=False):
@@ -31,7 +36,7 @@ def example(seed, dropout=False):
 
 @pytest.fixture
 def task(monkeypatch):
-    monkeypatch.setattr("synth.models.network.training.THESIS_WIDTH", 32)
+    monkeypatch.setattr("synth.models.network.dnn.WIDTH", 32)
     return Task(STREAMS, [example(seed, seed < 3) for seed in range(20)], [example(50)], durations=True)
 
 
@@ -40,16 +45,17 @@ def test_a_network_learns_levels_and_durations_despite_dropouts(task, tmp_path, 
     train(
         task,
         tmp_path,
-        ModelSettings(model, epochs=12, width=16, depth=1, dropout=0, learning_rate=0.03, weight_decay=0),
+        NetworkSettings(epochs=12, width=16, depth=1, dropout=0, learning_rate=0.03, weight_decay=0),
+        model,
     )
-    network, unseen = Network(tmp_path, STREAMS), example(99)
+    network, unseen = NetworkModel(tmp_path, STREAMS), example(99)
     error = network.generate(unseen.context, unseen.frames)["level"] - unseen.streams["level"]
     assert np.abs(error).mean() < 0.2 * unseen.streams["level"].std()
     assert np.allclose(network.durations(unseen.context)[1:-1] * 200, unseen.frames[1:-1], rtol=0.15)
 
 
 def test_training_that_was_interrupted_ends_with_the_same_network(task, tmp_path, monkeypatch):
-    settings = ModelSettings(epochs=3, width=16, depth=1)
+    settings = NetworkSettings(epochs=3, width=16, depth=1)
     for name in ("whole", "resumed"):
         (tmp_path / name).mkdir()
     train(task, tmp_path / "whole", settings)
@@ -61,7 +67,7 @@ def test_training_that_was_interrupted_ends_with_the_same_network(task, tmp_path
             raise KeyboardInterrupt
         save(*arguments)
 
-    monkeypatch.setattr(descent.torch, "save", save_until_the_fifth)
+    monkeypatch.setattr(epochs.torch, "save", save_until_the_fifth)
     with pytest.raises(KeyboardInterrupt):
         train(task, tmp_path / "resumed", settings)
     train(task, tmp_path / "resumed", settings)
@@ -73,9 +79,9 @@ def test_training_that_was_interrupted_ends_with_the_same_network(task, tmp_path
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs the device that is always full")
 def test_a_full_disk_during_training_is_reported_as_one(task, tmp_path, monkeypatch):
-    monkeypatch.setattr(descent, "replacing", lambda path: nullcontext(Path("/dev/full")))
+    monkeypatch.setattr(epochs, "replacing", lambda path: nullcontext(Path("/dev/full")))
     with pytest.raises(OSError, match="No space left"):
-        train(task, tmp_path, ModelSettings(epochs=1, width=16, depth=1))
+        train(task, tmp_path, NetworkSettings(epochs=1, width=16, depth=1))
 
 
 def test_an_exported_network_computes_what_torch_does_at_any_length(tmp_path):
@@ -100,7 +106,7 @@ def test_an_exported_network_computes_what_torch_does_at_any_length(tmp_path):
     for frames in ([1], [4, 0, 7, 300, 2]):
         for twin in (network, adopted):
             expected = twin(*map(torch.from_numpy, inputs(frames))).detach().numpy()
-            assert np.allclose(Graph(tmp_path / "a.onnx")(*inputs(frames)), expected, atol=5e-3)
+            assert np.allclose(OnnxNetwork(tmp_path / "a.onnx")(*inputs(frames)), expected, atol=5e-3)
 
 
 def test_an_orthogonalised_update_points_where_the_svd_does():

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from synth.training.recipe import built_in_recipes, load_recipe
 from synth.training.selection import split
 from synth.training.settings import Split
@@ -37,7 +37,7 @@ def test_a_file_builds_on_its_base_and_finds_paths_beside_itself(tmp_path):
     [
         ("epocs=3", "Did you mean epochs"),
         ("epochs=many", "voice.epochs"),
-        ("epochs=0", "from 1 to"),
+        ("epochs=0", "epochs: should be greater than or equal to 1"),
         ("model=gmm", "'hmm'"),
         ("accent=au", "accent"),
         ("sample_rate=22050", "24000"),

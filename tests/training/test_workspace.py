@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from articulatory.errors import InputError
+from articulatory.core.errors import InputError
 from synth.training.workspace import Workspace, publish
 
 

@@ -29,7 +29,7 @@ export function drawSection(canvas, { section, colours }, moment) {
   };
 
   for (const layer of section.layers) paint(pointsOf(layer.line, moment), layer);
-  const touches = section.meetings.map((meeting) => touched(meeting, moment, section.touch));
+  const touches = section.contactPairs.map((pair) => touched(pair, moment, section.touch));
   dots(touches.flat().map((touch) => touch.point), 1.2, colours.contact);
   const coils = moment.coils.map((coil) => coil.slice(1));
   dots(coils, 1.5, colours.ink);
@@ -37,10 +37,10 @@ export function drawSection(canvas, { section, colours }, moment) {
   return touches.filter((points) => points.length).map((points) => points[points.length >> 1].place);
 }
 
-/** The points of a meeting's target that its organ touches. The sliders move both, so it is found here. */
-function touched(meeting, moment, reach) {
-  const [organ, target] = [pointsOf(meeting.organ, moment), pointsOf(meeting.target, moment)];
-  return meeting.places.flatMap((place, index) => {
+/** The points of a pair's target that its organ touches. The sliders move both, so it is found here. */
+function touched(pair, moment, reach) {
+  const [organ, target] = [pointsOf(pair.organ, moment), pointsOf(pair.target, moment)];
+  return pair.places.flatMap((place, index) => {
     const [y, z] = target.subarray(2 * index);
     for (let at = 0; at < organ.length; at += 2) {
       if (Math.hypot(organ[at] - y, organ[at + 1] - z) < reach) return { point: [y, z], place };

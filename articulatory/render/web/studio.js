@@ -35,7 +35,9 @@ export function openStudio(offer, { show, play, report }) {
     event.preventDefault();
     form.requestSubmit();
   });
-  for (const button of document.getElementById("downloads").children) {
+  for (const suffix of offer.downloads) {
+    const button = document.getElementById("downloads").appendChild(document.createElement("button"));
+    Object.assign(button, { type: "button", value: suffix.slice(1), textContent: suffix });
     button.addEventListener("click", () =>
       request(`api/say.${button.value}`, button, async (response) => {
         const href = URL.createObjectURL(await response.blob());

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from articulatory.files import read_arrays
+from articulatory.core.files import read_arrays
 from articulatory.shape.generator.build import build
 from articulatory.shape.model import BUILT_IN
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.interpolate import CubicSpline
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.midline import arc_lengths
 

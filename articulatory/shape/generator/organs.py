@@ -5,7 +5,7 @@ Sections are (outward, z) mm from the line where the upper teeth leave the gum o
 
 import numpy as np
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
 from articulatory.shape.generator.curves import bell, graph, loop, mirrored, ramp, resample
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.midline import arc_lengths

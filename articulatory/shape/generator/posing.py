@@ -4,7 +4,7 @@ import numpy as np
 from scipy.interpolate import RBFInterpolator
 from scipy.sparse import coo_array
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
 from articulatory.shape.generator.curves import bell, ramp
 from articulatory.shape.generator.organs import palate_height
 from articulatory.shape.generator.postures import JAW, JAW_PATH, POSTURES

@@ -5,7 +5,7 @@ A posture is a vector: (y, z) mm of each of the POINTS on the average speaker's 
 
 import numpy as np
 
-from articulatory.arrays import Floats
+from articulatory.core.arrays import Floats
 
 POINTS = ("tip", "blade", "front", "middle", "back", "upper_root", "lower_root", "root")
 SETTINGS = (

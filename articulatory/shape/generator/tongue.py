@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from articulatory.arrays import Floats, Ints
+from articulatory.core.arrays import Floats, Ints
 from articulatory.shape.generator.curves import bell, graph, ramp, resample
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.midline import arc_lengths

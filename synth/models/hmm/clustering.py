@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from articulatory.arrays import Floats, Ints, Mask
-from synth.models.hmm.forest import Forest
+from articulatory.core.arrays import Floats, Ints, Mask
 from synth.models.hmm.gaussians import best_likelihood, frames_in
+from synth.models.hmm.parameters import Forest
 
 THRESHOLDS = 5  # questions about a column of graded values
 FEWEST_PHONES = 10  # in a leaf: the frames of one phone are too alike to show a variance

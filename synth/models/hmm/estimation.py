@@ -6,14 +6,14 @@ from itertools import accumulate
 
 import numpy as np
 
-from articulatory.arrays import Floats, Ints
+from articulatory.core.arrays import Floats, Ints
 from synth.models.hmm.clustering import Grower
-from synth.models.hmm.forest import with_neighbours
 from synth.models.hmm.forward_backward import boundary_limits, forward_backward
 from synth.models.hmm.gaussians import Gaussians, statistics
-from synth.models.hmm.parameters import DURATION, DURATION_UNIT, STATES, Parameters, Scaling
-from synth.models.interface import LOG_F0, VOICING, Example
+from synth.models.hmm.parameters import DURATION, DURATION_UNIT, STATES, Parameters, Scaling, with_neighbours
+from synth.models.interface import Example
 from synth.models.paramgen import with_deltas
+from synth.streams import LOG_F0, VOICING
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ Boundary k is the frame at which state k begins and state k - 1 ends. It is look
 import numpy as np
 from numba import njit
 
-from articulatory.arrays import Floats, Ints
+from articulatory.core.arrays import Floats, Ints
 
 SKIP = -30.0  # log weight of a state without frames, which a phone of under five frames cannot do without
 NEGLIGIBLE = 25.0  # nats below the best path

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from articulatory.arrays import Floats, Mask
+from articulatory.core.arrays import Floats, Mask
 
 VARIANCE_FLOOR = 0.01  # values are scaled to a variance of about 1
 RAREST = 1e-3  # neither space is ever ruled out

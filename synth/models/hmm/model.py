@@ -5,13 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.arrays import Floats, Ints
-from articulatory.errors import InputError
-from articulatory.files import read_arrays
-from articulatory.timing import FRAME_RATE
+from articulatory.core.arrays import Floats, Ints
+from articulatory.core.errors import InputError
+from articulatory.core.files import read_arrays
+from articulatory.core.timing import FRAME_RATE
 from synth.models.hmm.parameters import STATES, Parameters
-from synth.models.interface import LOG_F0, VOICING, Example, Frames, Stream
+from synth.models.interface import Example
 from synth.models.paramgen import generate_parameters, restore_variance
+from synth.streams import LOG_F0, VOICING, Frames, Stream
 
 FILE = "hmm.npz"
 

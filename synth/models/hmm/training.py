@@ -4,10 +4,12 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
-from articulatory.files import write_arrays
+from articulatory.core.files import write_arrays
 from synth.models.hmm.estimation import (
     cluster,
     even_occupancy,
@@ -17,8 +19,8 @@ from synth.models.hmm.estimation import (
 )
 from synth.models.hmm.model import FILE
 from synth.models.hmm.parameters import Parameters
-from synth.models.interface import LOG_F0, VOICING, Example, Task
-from synth.models.settings import within
+from synth.models.interface import Example, Task, Trainer
+from synth.streams import LOG_F0, VOICING
 
 log = logging.getLogger(__name__)
 
@@ -27,23 +29,21 @@ PHONE_MODEL_FACTOR = 4  # the first trees need only tell phones apart
 
 @dataclass(frozen=True)
 class HmmSettings:
-    mdl_factor: float = 1.0  # larger gives smaller trees
-    clusterings: int = 2  # how often the states are tied by context
-    iterations: int = 2  # of re-estimation after each tying
-    reach: int = 2  # frames that re-estimation may move a phone boundary
-    tree_phones: int = 50_000  # the trees grow on at most this many, which bounds memory
-
-    def __post_init__(self) -> None:
-        within(self, mdl_factor=(0, 1000), clusterings=(1, 20), iterations=(1, 100), reach=(0, 100))
-        within(self, tree_phones=(1, 10**7))
+    mdl_factor: Annotated[float, Field(ge=0, le=1000)] = 1.0  # larger gives smaller trees
+    clusterings: Annotated[int, Field(ge=1, le=20)] = 2  # how often the states are tied by context
+    iterations: Annotated[int, Field(ge=1, le=100)] = 2  # of re-estimation after each tying
+    reach: Annotated[int, Field(ge=0, le=100)] = 2  # frames that re-estimation may move a phone boundary
+    tree_phones: Annotated[int, Field(ge=1)] = 50_000  # the most that the trees grow on, to bound memory
 
 
-def train(task: Task, folder: Path, settings: HmmSettings) -> None:
-    """Train on `task.training` and write what `Hmm(folder, task.streams)` reads."""
-    names = [stream.name for stream in task.streams]
-    if LOG_F0 in names and VOICING in names:
-        names.remove(VOICING)
-    write_arrays(folder / FILE, fit(task.training, names, settings).to_arrays())
+class HmmTrainer(Trainer):
+    kind = section = "hmm"
+
+    def train(self, task: Task, folder: Path, start: Path | None = None) -> None:
+        names = [stream.name for stream in task.streams]
+        if LOG_F0 in names and VOICING in names:
+            names.remove(VOICING)
+        write_arrays(folder / FILE, fit(task.training, names, self.settings).to_arrays())
 
 
 def fit(examples: Sequence[Example], names: Sequence[str], settings: HmmSettings) -> Parameters:

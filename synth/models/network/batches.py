@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from articulatory.arrays import Floats
-from articulatory.timing import FRAME_RATE
-from synth.models.interface import Example, Stream
-from synth.models.network.inputs import network_inputs
+from articulatory.core.arrays import Floats
+from articulatory.core.timing import FRAME_RATE
+from synth.models.interface import Example
+from synth.models.network.model import network_inputs
 from synth.models.paramgen import with_deltas
+from synth.streams import Stream
 
 PAUSE_WEIGHT = 0.3  # pauses hold breaths and swallowing, which no context predicts
 

@@ -1,4 +1,4 @@
-"""The networks: the default convolutional ones, and the thesis's feed-forward baseline."""
+"""The parts of the networks, and the default convolutional ones."""
 
 from functools import cache
 
@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from synth.models.network.inputs import POSITION_SIZE
+from synth.models.network.model import POSITION_SIZE
 
 KNOTS = 4  # vectors per phone, between which its frames are interpolated
 
@@ -60,11 +60,6 @@ def phone_encoder(features: int, width: int, depth: int, dropout: float) -> nn.S
     return nn.Sequential(*embedding, *blocks, nn.LayerNorm(width))
 
 
-def feed_forward(features: int, width: int, depth: int) -> nn.Sequential:
-    sizes = [features] + [width] * (depth - 1)
-    return nn.Sequential(*(layer for size in sizes for layer in (nn.Linear(size, width), nn.ReLU())))
-
-
 class Scaled(nn.Module):
     """A network that predicts standard scores and returns them in the streams' own units."""
 
@@ -115,20 +110,7 @@ class Convolutional(Scaled):
         return self.unscale((padded[:-2] + 2 * scores + padded[2:]) / 4)
 
 
-class FeedForward(Scaled):
-    """The thesis's DNN (6.3.2): each frame alone, from its phone and two on either side."""
-
-    def __init__(self, features: int, mean: Tensor, deviation: Tensor, *, width: int, depth: int) -> None:
-        super().__init__(mean, deviation)
-        self.hidden = feed_forward(5 * features + POSITION_SIZE, width, depth)
-        self.head = nn.Linear(width, len(mean))
-
-    def forward(self, context: Tensor, phone: Tensor, position: Tensor) -> Tensor:
-        inputs = torch.cat([neighbours(context, 2).index_select(0, phone), position], 1)
-        return self.unscale(self.head(self.hidden(inputs)))
-
-
-class Committee(nn.Module):
+class Ensemble(nn.Module):
     """The mean of networks that were trained apart. They overfit differently, so it errs less than each."""
 
     def __init__(self, members: list[nn.Module]) -> None:

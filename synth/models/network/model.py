@@ -2,60 +2,50 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from articulatory.arrays import Floats, Ints
-from articulatory.errors import InputError
-from articulatory.files import read_arrays
-from articulatory.timing import PAUSE
-from synth.models.interface import EDGE_SILENCE, VOICING, Frames, Stream
-from synth.models.network.inputs import network_inputs
-from synth.phones import features
+from articulatory.core.arrays import Floats, Ints
+from articulatory.core.files import read_arrays
+from articulatory.core.phones import PAUSE, features
+from synth.models.interface import EDGE_SILENCE
+from synth.onnx.runtime import OnnxNetwork
+from synth.streams import VOICING, Frames, Stream
 
 TRAJECTORY, DURATION, STATISTICS = "trajectory.onnx", "duration.onnx", "statistics.npz"
+POSITION_SIZE = 8
+_LONGEST = 120  # frames; a longer phone, such as a long silence, is presented as this long
 
 
-class Graph:
-    """One ONNX file, run on one thread: sentences are spread over the cores instead."""
+def network_inputs(context: Floats, frames: Ints, stride: int) -> tuple[Floats, Ints, Floats]:
+    """Each phone's context and duration; then, every `stride` frames, the current phone and the place in it.
 
-    def __init__(self, path: Path) -> None:
-        import onnxruntime
-
-        self.path = path
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        # Further optimisation takes longer to load, and runs these networks no faster.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        options.log_severity_level = 4
-        options.enable_mem_pattern = False  # every sentence has another length
-        # An ONNX file may name other files that hold its weights; they must lie beside it.
-        options.add_session_config_entry(
-            "session.model_external_initializers_file_folder_path", str(path.parent)
-        )
-        data = path.read_bytes()
-        try:
-            self.session = onnxruntime.InferenceSession(data, options, providers=["CPUExecutionProvider"])
-        except Exception as error:  # ONNX Runtime's errors share no narrower base class
-            raise InputError(f"{path} is damaged: it is not a network that can be run.") from error
-
-    def __call__(self, *inputs: Any) -> Floats:
-        names = [argument.name for argument in self.session.get_inputs()]
-        return self.session.run(None, dict(zip(names, inputs, strict=True)))[0]
+    The shapes are (phones, features + 2), (steps,) and (steps, POSITION_SIZE). Column 0 of the last is the
+    share of the phone that has passed.
+    """
+    ends = np.cumsum(frames)
+    middles = np.minimum(np.arange(0, ends[-1], stride) + stride / 2, ends[-1] - 0.5)
+    phone = np.searchsorted(ends, middles, side="right")
+    remaining = ends[phone] - middles
+    passed = frames[phone] - remaining
+    decays = [np.exp(-time / scale) for time in (passed, remaining) for scale in (2, 6, 18)]
+    length = np.minimum(frames, _LONGEST)
+    lengths = np.column_stack([np.log1p(length) - 2.8, np.sqrt(length) / 2 - 2])
+    position = np.column_stack([passed / frames[phone], lengths[phone, 0], *decays])
+    return np.hstack([context, lengths]).astype(np.float32), phone, position.astype(np.float32)
 
 
-class Network:
+class NetworkModel:
     """A TrajectoryModel."""
 
     def __init__(self, folder: Path, streams: tuple[Stream, ...]) -> None:
         self.folder, self.streams = folder, streams
         self.statistics = read_arrays(folder / STATISTICS)
-        self.trajectory = Graph(folder / TRAJECTORY)
+        self.trajectory = OnnxNetwork(folder / TRAJECTORY)
 
     @cached_property
-    def duration(self) -> Graph:
-        return Graph(self.folder / DURATION)
+    def duration(self) -> OnnxNetwork:
+        return OnnxNetwork(self.folder / DURATION)
 
     def durations(self, context: Floats) -> Floats:
         return self.duration(_with_pause(context))[:-1, 0]

@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-from articulatory.files import write_arrays
 from synth.text.build.letter_to_sound import train
 from synth.text.build.lexicons import american, british, read_cmudict, read_misaki
 from synth.text.letter_to_sound import MODEL, is_held_out
@@ -29,7 +28,7 @@ def main() -> None:
             for word in sorted(us)
             if word.islower() and not is_held_out(word)
         }
-        write_arrays(MODEL, train(words, options.epochs))
+        train(words, options.epochs, MODEL)
 
 
 if __name__ == "__main__":

@@ -2,19 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
 import torch
 from torch import nn
 from tqdm import tqdm
 
-from articulatory.arrays import Floats, Ints
-from synth.text.ipa import INVENTORY, Pronunciation, write_phones
-from synth.text.letter_to_sound import ALPHABET, LAYERS
+from articulatory.core.arrays import Floats, Ints
+from articulatory.core.files import write_text
+from articulatory.core.timeline import Pronunciation
+from synth.onnx.export import export
+from synth.symbols.accents import INVENTORY
+from synth.symbols.ipa import write_phones
+from synth.text.letter_to_sound import ALPHABET, DECODER, ENCODER, SOUNDS
 
 PHONES = {label: index for index, label in enumerate(INVENTORY["us"], 1)}  # 0 is no phone
 RAREST_SOUND = 15  # occurrences; rarer ones are mostly misalignments
-BATCH = 256
+BATCH = WIDTH = 256
 
 
 def align(words: Mapping[str, Pronunciation], rounds: int = 4) -> dict[str, list[str]]:
@@ -69,28 +74,44 @@ def _viterbi(letters: Ints, phones: Ints, scores: Floats, counts: Floats) -> Int
     return np.stack(ends[::-1], axis=1)
 
 
-class Network(nn.Module):
-    """Scores each letter's sound from the spelling, the last two sounds, and whether stress has fallen."""
+class Encoder(nn.Module):
+    """A vector for each letter, from the whole spelling."""
 
-    def __init__(self, sounds: int, width: int = 128) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.letters = nn.Embedding(len(ALPHABET), 32)
-        self.lstm = nn.LSTM(32, width, LAYERS, batch_first=True, bidirectional=True)
-        self.mix = nn.Linear(2 * width, 2 * width)
-        self.last, self.before_last, self.stressed = (nn.Embedding(n, 2 * width) for n in (sounds, sounds, 2))
-        for embedding in (self.last, self.before_last, self.stressed):
-            nn.init.normal_(embedding.weight, std=0.1)
-        self.output = nn.Linear(2 * width, sounds)
+        self.lstm = nn.LSTM(32, WIDTH // 2, 2, batch_first=True, bidirectional=True)
+        self.mix = nn.Linear(WIDTH, WIDTH)
 
-    def forward(self, letters: torch.Tensor, sounds: torch.Tensor, stressed: torch.Tensor) -> torch.Tensor:
-        history = nn.functional.pad(sounds, (2, 0))
-        hidden = self.mix(self.lstm(self.letters(letters))[0]) + self.stressed(stressed)
-        hidden = hidden + self.last(history[:, 1:-1]) + self.before_last(history[:, :-2])
-        return self.output(hidden.relu())
+    def forward(self, letters: torch.Tensor) -> torch.Tensor:
+        return self.mix(self.lstm(self.letters(letters))[0])
 
 
-def train(words: Mapping[str, Pronunciation], epochs: int) -> dict[str, Floats]:
-    """The arrays that `LetterToSound` takes."""
+class Decoder(nn.Module):
+    """Scores a letter's sounds from its vector, the last two sounds, and whether stress has fallen."""
+
+    def __init__(self, sounds: int) -> None:
+        super().__init__()
+        self.history = nn.ModuleList(nn.Embedding(count, WIDTH) for count in (sounds, sounds, 2))
+        for weight in self.history.parameters():
+            nn.init.normal_(weight, std=0.1)
+        self.output = nn.Linear(WIDTH, sounds)
+
+    def forward(self, encoded: torch.Tensor, *history: torch.Tensor) -> torch.Tensor:
+        embedded = (embedding(each) for embedding, each in zip(self.history, history, strict=True))
+        return self.output(sum(embedded, encoded).relu())
+
+
+def store(encoder: Encoder, decoder: Decoder, sounds: list[str], folder: Path) -> None:
+    write_text(folder / SOUNDS, "".join(f"{sound}\n" for sound in sounds))
+    some = torch.zeros(3, dtype=torch.long)
+    export(encoder, {"letters": some}, folder / ENCODER)
+    history = {name: some.clone() for name in ("last", "before_last", "stressed")}
+    export(decoder, {"encoded": torch.zeros(1, WIDTH), **history}, folder / DECODER)
+
+
+def train(words: Mapping[str, Pronunciation], epochs: int, folder: Path) -> None:
+    """Write what `LetterToSound` reads."""
     torch.manual_seed(0)
     aligned = align({word: phones for word, phones in words.items() if write_phones(phones).count("ˈ") == 1})
     frequency = Counter(sound for row in aligned.values() for sound in row)
@@ -105,7 +126,8 @@ def train(words: Mapping[str, Pronunciation], epochs: int) -> dict[str, Floats]:
             )
     tables = [torch.tensor(rows) for rows in by_length.values() if len(rows) >= BATCH // 4]
 
-    network = Network(len(sounds))
+    encoder, decoder = Encoder(), Decoder(len(sounds))
+    network = nn.ModuleList([encoder, decoder])
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
     steps = epochs * sum(len(table.split(BATCH)) for table in tables)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 1e-2, total_steps=steps, pct_start=0.1)
@@ -113,13 +135,13 @@ def train(words: Mapping[str, Pronunciation], epochs: int) -> dict[str, Floats]:
         batches = [batch for table in tables for batch in table[torch.randperm(len(table))].split(BATCH)]
         for number in torch.randperm(len(batches)):
             letters, targets, stress = batches[number].unbind(1)
+            history = nn.functional.pad(targets, (2, 0))
             with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
-                logits = network(letters, targets, stress)
+                logits = decoder(encoder(letters), history[:, 1:-1], history[:, :-2], stress)
             loss = nn.functional.cross_entropy(logits.float().flatten(0, 1), targets.flatten())
             optimizer.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(network.parameters(), 1)
             optimizer.step()
             schedule.step()
-    arrays = {name: weight.half().numpy() for name, weight in network.state_dict().items()}
-    return arrays | {"sounds": np.array(sounds)}
+    store(encoder, decoder, sounds, folder)

@@ -7,9 +7,10 @@ from collections import defaultdict
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from synth.phones import is_syllabic
+from articulatory.core.phones import is_syllabic
+from articulatory.core.timeline import Pronunciation
+from synth.symbols.ipa import split_ipa, with_stress
 from synth.text.british import to_british
-from synth.text.ipa import Pronunciation, split_ipa, with_stress
 from synth.text.lexicon import Entry
 from synth.text.morphology import stems, suffixed
 from synth.text.user_lexicon import from_arpabet

@@ -1,0 +1,103 @@
+"""Reading users' text and stored arrays, and writing without ever leaving half a file."""
+
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+Item = TypeVar("Item")
+LARGEST_ARCHIVE = 2**31  # bytes, unpacked
+
+
+def read_text(path: PathLike) -> str:
+    """The text of a UTF-8, UTF-16 or Windows-1252 file, with plain newlines."""
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(Path(path).read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    return (text or "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_arrays(path: PathLike) -> dict[str, Floats]:
+    """Every array of an .npz file. Pickled objects are refused, so no stored code runs."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > LARGEST_ARCHIVE:
+                raise ValueError("it unpacks to more than 2 GB")
+            return {
+                name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name), allow_pickle=False)
+                for name in archive.namelist()
+            }
+    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, MemoryError) as error:
+        raise InputError(f"{path}: damaged, or not an .npz file of plain arrays ({error}).") from error
+
+
+def refuse_newer(path: PathLike, stored: Floats, supported: int) -> None:
+    """Raise if the format version stored in a file is one that this release cannot read."""
+    if stored > supported:
+        raise InputError(f"{path} was made by a newer tonguesynth. Upgrade to open it.")
+
+
+def write_arrays(path: PathLike, arrays: dict[str, Floats]) -> None:
+    """Write an .npz file under exactly this name."""
+    with replacing(path) as draft, draft.open("wb") as file:
+        np.savez(file, allow_pickle=False, **arrays)
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yield a draft to write, with the same suffix. It takes the place of `path` only if all goes well."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".draft-{os.urandom(6).hex()}{path.suffix}")
+    try:
+        yield draft
+        draft.replace(path)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(draft)):
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def visible_files(folder: PathLike) -> list[Path]:
+    """The files anywhere under a folder, sorted, without hidden ones and the litter of macOS archives."""
+    found, seen = [], set()
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        if (real := Path(parent).resolve()) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__MACOSX")
+        found += [Path(parent, name) for name in names if not name.startswith(".")]
+    return sorted(found)
+
+
+@dataclass(frozen=True)
+class Lazy(Sequence[Item]):
+    """A sequence that loads each item when it is asked for, so that a corpus is never in memory."""
+
+    load: Callable[[Any], Item]
+    keys: Sequence[Any]
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def __getitem__(self, index: Any) -> Any:
+        return Lazy(self.load, self.keys[index]) if isinstance(index, slice) else self.load(self.keys[index])
+
+
+def write_text(path: PathLike, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, "utf-8", errors="replace")

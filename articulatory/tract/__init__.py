@@ -1,0 +1,1 @@
+"""The moving vocal tract: its channels, and the constrictions that they make."""

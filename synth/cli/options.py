@@ -1,0 +1,58 @@
+"""What commands share: options, numbers that have a range, and the names of their outputs."""
+
+import argparse
+from collections.abc import Callable, Iterable
+from itertools import chain, count
+from pathlib import Path
+from typing import Any, TypeVar
+
+from articulatory.core.errors import InputError
+from articulatory.render.formats import Result, suffixes, writer
+
+Number = TypeVar("Number", int, float)
+
+
+def add_outputs(parser: argparse.ArgumentParser, what: str, *, required: bool = False) -> None:
+    options: dict[str, Any] = {"type": Path, "action": "append", "default": [], "required": required}
+    parser.add_argument("-o", "--output", metavar="FILE", help=f"{what}; may repeat", **options)
+
+
+def add_speaking_options(parser: argparse.ArgumentParser) -> None:
+    add_outputs(parser, " ".join(suffixes()))
+    parser.add_argument("--motion", metavar="M", help="a motion folder (default: built in, simulated)")
+    parser.add_argument("--lexicon", type=Path, metavar="FILE", help="your own pronunciations")
+    parser.add_argument(
+        "--anatomy", metavar="A", help="another tongue: weights (size=1,width=-2) or an .npz from register"
+    )
+
+
+def outputs(
+    given: list[Path] | None,
+    stem: str,
+    defaults: list[str],
+    inputs: Iterable[Path | None],
+    result: Result = "clip",
+) -> list[Path]:
+    """The files to write, checked before any long work. Default names never replace a file."""
+    if not given:
+        stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
+        candidates = ([Path(name + suffix) for suffix in defaults] for name in stems)
+        return next(paths for paths in candidates if not any(path.exists() for path in paths))
+    sources = {path.resolve() for path in inputs if path}
+    for path in given:
+        writer(path, result)
+        if path.resolve() in sources:
+            raise InputError(f"{path} is an input of this command. Choose another name for the output.")
+    return given
+
+
+def between(low: Number, high: Number) -> Callable[[str], Number]:
+    """Whole numbers if the bounds are. A decimal comma is accepted."""
+
+    def number(text: str) -> Number:
+        value = type(low)(text.replace(",", "."))
+        if not low <= value <= high:
+            raise argparse.ArgumentTypeError(f"{text} is not between {low:g} and {high:g}")
+        return value
+
+    return number

@@ -1,0 +1,1 @@
+"""Scoring voices and motion against recordings."""

@@ -1,0 +1,126 @@
+"""The experiments' results as Markdown and as an HTML report."""
+
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from articulatory.core.files import replacing, write_text
+from articulatory.core.report import Report
+from articulatory.ema.recording import TONGUE_COILS
+from synth.evaluation.measures import measure_title
+from synth.evaluation.scoring import CLASSES
+from synth.experiments.design import SYSTEMS, TITLES
+from synth.experiments.published import published
+
+FIGURE = "figure-6.8.png"
+CAPTION = (
+    "Distance between recorded and predicted coils. Boxes: quartiles; whiskers: 5th and 95th percentile."
+)
+OWN_MEASURES = (
+    "Each cell is the mean ± its 95 % interval, with the standard deviation over utterances in brackets. "
+    "These are not the thesis's measures: pauses are left out, means are over all frames or phones, and "
+    "MCD is the mean of each frame's distortion, where its equation 6.6 takes a root mean square."
+)
+THESIS_MEASURES = (
+    "Each cell is the mean ± its 95 % interval, with the standard deviation in brackets: over frames for "
+    "distances, else over utterances, as in the thesis. Pauses count, and MCD follows its equation 6.6. "
+    "The test set is as large as the thesis's, but is another draw. MCD and voicing errors cannot be "
+    "compared with the published ones, which are of STRAIGHT's features and not WORLD's. The published table "
+    "6.7 is against preprocessed coils; all distances here are against the unsmoothed ones."
+)
+CENTS = "Cents are 1200 log2 of the ratio; the thesis's equation 6.4 has 1200 under the root."
+COLOURS = {"6.4": "#8fb8d6", "6.5": "#f3c276", "6.6": "#e08994"}
+WIDTH = 0.26
+
+
+def write_results(out: Path, results: dict[str, Any]) -> str:
+    """Write the Markdown, the report and the figure into `out`, and return the Markdown."""
+    mark = " (simulated coils)" if results["simulated"] else ""
+    title = f"The thesis's experiments on {results['corpus']}{mark}"
+    notes = [results["setup"], f"{THESIS_MEASURES if results['thesis'] else OWN_MEASURES} {CENTS}"]
+    report, blocks = Report(title), [f"# {title}", *notes]
+    for note in notes:
+        report.text(note)
+    for table in results["tables"]:
+        heading = f"Table {table}: {TITLES[table]}{mark if table != '6.2' else ''}"
+        header, rows = _table(_columns(table, results["tables"], with_published=results["thesis"]))
+        sizes = "Utterances: {} for training, {} for validation, {} for the test.".format(
+            *results["sizes"][table]
+        )
+        report.heading(heading).text(sizes).table(header, rows)
+        lines = (f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+        blocks += [f"## {heading}", sizes, "\n".join(lines)]
+    if figure := error_boxes(results["tables"], f"{results['corpus']}{mark}"):
+        report.heading(f"Figure 6.8{mark}").figure(figure, CAPTION)
+        blocks += [f"## Figure 6.8{mark}", f"![Box plots of the coils' errors]({FIGURE})", CAPTION]
+        with replacing(out / FIGURE) as draft:
+            figure.savefig(draft, dpi=120)
+    report.save(out / "experiments.html")
+    markdown = "\n\n".join(blocks) + "\n"
+    write_text(out / "experiments.md", markdown)
+    return markdown
+
+
+def _columns(table: str, tables: dict[str, Any], *, with_published: bool) -> dict[str, dict]:
+    """Each column's name and summary. Table 6.7 sets the second shape model beside the first."""
+    parts = {"6.6": ", first model", "6.7": ", second model"} if table == "6.7" else {table: ""}
+    columns = {}
+    for system in tables[table]:
+        for part, suffix in parts.items():
+            if part in tables:
+                columns[SYSTEMS[system] + suffix] = tables[part][system]["scores"]
+                if with_published and (figures := published(part, system)):
+                    columns[f"published {system.upper()}{suffix}"] = figures
+    return columns
+
+
+def _table(columns: dict[str, dict]) -> tuple[list[str], list[list[str]]]:
+    measures = list(next(iter(columns.values())))
+    rows = [
+        [measure_title(name)] + [_cell(column.get(name, {})) for column in columns.values()]
+        for name in measures
+    ]
+    return ["measure", *columns], rows
+
+
+def _cell(figures: dict[str, Any]) -> str:
+    if figures.get("ci") is None:
+        return "–" if figures.get("mean") is None else f"{figures['mean']:.2f}"
+    return "{mean:.2f} ± {ci:.2f} ({sd:.2f})".format(**figures)
+
+
+def error_boxes(results: dict[str, dict[str, Any]], title: str) -> Figure | None:
+    """A row for each system and a column for each coil. None without any of the tables in COLOURS."""
+    shown = {table: results[table] for table in COLOURS if table in results}
+    if not shown:
+        return None
+    first = next(iter(shown.values()))
+    coils = [coil for coil in TONGUE_COILS if any(f"{coil}_mm" in each["scores"] for each in first.values())]
+    figure = Figure(figsize=(10, 1 + 2.2 * len(first)), layout="constrained")
+    grid = figure.subplots(len(first), len(coils), sharex=True, sharey=True, squeeze=False)
+    for system, row in zip(first, grid, strict=True):
+        row[0].set_ylabel(f"{SYSTEMS[system]}\ndistance (mm)")
+        for coil, panel in zip(coils, row, strict=True):
+            for order, (table, by_system) in enumerate(shown.items()):
+                for place, kind in enumerate(CLASSES):
+                    if box := by_system[system]["boxes"].get(f"{coil}_mm {kind}"):
+                        panel.bxp(
+                            [dict(zip(("whislo", "q1", "med", "q3", "whishi"), box, strict=True))],
+                            [place + WIDTH * (order - (len(shown) - 1) / 2)],
+                            widths=0.8 * WIDTH,
+                            patch_artist=True,
+                            showfliers=False,
+                            manage_ticks=False,
+                            boxprops={"facecolor": COLOURS[table]},
+                            medianprops={"color": "black"},
+                        )
+            panel.set_xticks(range(len(CLASSES)), CLASSES)
+    for coil, panel in zip(coils, grid[0], strict=True):
+        panel.set_title(coil)
+    grid[0, 0].set_ylim(bottom=0)
+    handles = [Patch(color=COLOURS[table], label=TITLES[table]) for table in shown]
+    figure.legend(handles=handles, loc="outside lower center", ncols=len(handles), frameon=False)
+    figure.suptitle(title, parse_math=False)
+    return figure
