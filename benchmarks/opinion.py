@@ -1,0 +1,72 @@
+"""Predicted opinion scores, from 1 to 5, by Distill-MOS: python -m benchmarks.opinion --voice NAME
+
+The sentences are the last of an ARCTIC speaker's, which no built-in voice was trained on, so the recordings
+can be scored beside the voices. The predictor stands in for a listening test only as long as nothing is
+trained or tuned on it. Needs: pip install --no-deps distillmos xls-r-sqa
+"""
+
+import argparse
+import contextlib
+import io
+import sys
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+import numpy as np
+import torch
+
+from benchmarks.peers import festival
+from synth.audio.files import read_audio, resample
+from synth.corpora.layouts import find_utterances
+from synth.voices.kinds import load_voice
+
+RATE = 16_000
+
+
+@cache
+def _predictor() -> torch.nn.Module:
+    # It imports torchaudio only to read files, and that has no build for every torch.
+    sys.modules["torchaudio"] = ModuleType("torchaudio")
+    from distillmos import ConvTransformerSQAModel
+
+    del sys.modules["torchaudio"]
+    with contextlib.redirect_stdout(io.StringIO()):
+        return ConvTransformerSQAModel().eval()
+
+
+def opinion(audio: np.ndarray) -> float:
+    """The predicted score of one sentence at RATE."""
+    with torch.no_grad():
+        return float(_predictor()(torch.tensor(audio, dtype=torch.float32)[None]))
+
+
+def speak(name: str, texts: list[str]) -> list[np.ndarray]:
+    if name == "festival":
+        return [resample(*festival(text), RATE) for text in texts]
+    voice = load_voice(name)
+    spoken = ([voice.speak(sentence, rate=1)[0] for sentence in voice.sentences(text, None)] for text in texts)
+    return [resample(np.concatenate(parts), voice.sample_rate, RATE) for parts in spoken]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--voice", action="append", help="may repeat; also recordings or festival (default: slt, recordings)"
+    )
+    parser.add_argument("--corpus", type=Path, default=Path("../shared/data/arctic/slt"))
+    parser.add_argument("--count", type=int, default=16, help="sentences")
+    options = parser.parse_args()
+    utterances = find_utterances(options.corpus, "folder")[-options.count :]
+    for name in options.voice or ["slt", "recordings"]:
+        if name == "recordings":
+            audio = [read_audio(each.audio, RATE)[0] for each in utterances]
+        else:
+            audio = speak(name, [each.text for each in utterances])
+        scores = np.array([opinion(each) for each in audio])
+        error = scores.std(ddof=1) / np.sqrt(len(scores))
+        print(f"{name}: {scores.mean():.2f}, standard error {error:.2f}, {len(scores)} sentences", flush=True)
+
+
+if __name__ == "__main__":
+    main()
