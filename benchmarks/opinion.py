@@ -45,7 +45,9 @@ def speak(name: str, texts: list[str]) -> list[np.ndarray]:
     if name == "festival":
         return [resample(*festival(text), RATE) for text in texts]
     voice = load_voice(name)
-    spoken = ([voice.speak(sentence, rate=1)[0] for sentence in voice.sentences(text, None)] for text in texts)
+    spoken = (
+        [voice.speak(sentence, rate=1)[0] for sentence in voice.sentences(text, None)] for text in texts
+    )
     return [resample(np.concatenate(parts), voice.sample_rate, RATE) for parts in spoken]
 
 
