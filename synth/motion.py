@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from articulatory.core.arrays import Floats, Ints
+from articulatory.core.errors import InputError
 from articulatory.core.files import PathLike
 from articulatory.core.phones import PAUSE, features
 from articulatory.core.timeline import Phone, Timeline
@@ -27,6 +28,7 @@ from synth.symbols.accents import stand_ins
 BUILT_IN = ASSETS / "motion"
 MOUTH, SHAPE = "mouth.npz", "shape.npz"
 FACE = "face"  # the stream of FACE_COILS. Any other stream is the channel of its name
+R_SHAPES = ("bunched", "tip-up")
 SURFACE_SHARE = 0.2  # of a pose's error; the rest is measured at the coils
 PASSAGE = 120  # phones generated at once; longer recordings are cut, so that memory stays flat
 OVERLAP = 24  # phones of context on either side of a passage
@@ -45,8 +47,10 @@ def pose_metric(mouth: Mouth) -> Floats:
     return (vectors * np.sqrt(values.clip(1e-6))) @ vectors.T
 
 
-def motion_streams(mouth: Mouth) -> tuple[Stream, ...]:
-    return Stream(POSE, len(mouth.basis)), Stream(FACE, 3 * len(FACE_COILS), weight=0.5)
+def motion_streams(mouth: Mouth, *, velum: bool = False) -> tuple[Stream, ...]:
+    """What a model learns. The velum's whole travel counts as much as 2 mm of the tongue's."""
+    streams = Stream(POSE, len(mouth.basis)), Stream(FACE, 3 * len(FACE_COILS), weight=0.5)
+    return (*streams, Stream("velum", 1, weight=2.0)) if velum else streams
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,8 +85,17 @@ class Motion:
         silence = self.model.generate(features(PAUSE)[None], np.array([EDGE_SILENCE]))
         return {name: values.mean(axis=0) for name, values in silence.items()}
 
-    def move(self, timeline: Timeline, *, from_rest: bool = False) -> Animation:
-        """Follow the timeline's phones. With `from_rest`, sentences join without a jump."""
+    def move(self, timeline: Timeline, *, from_rest: bool = False, r: str | None = None) -> Animation:
+        """Follow the timeline's phones. With `from_rest`, sentences join without a jump.
+
+        `r` is one of R_SHAPES, in place of the model's own.
+        """
+        if r not in (None, *R_SHAPES):
+            raise InputError(f"the shape of r is {' or '.join(R_SHAPES)}, not {r!r}.")
+        return self.predict(timeline, from_rest=from_rest)
+
+    def predict(self, timeline: Timeline, *, from_rest: bool = False) -> Animation:
+        """The model's own movement, which only the palate stops."""
         streams = self._generate(*self._familiar(timeline))
         if from_rest:
             times = np.arange(len(streams[POSE])) / FRAME_RATE

@@ -85,6 +85,8 @@ class Clip(Labelled):
     sample_rate: int = 0
     note: str = ""  # where the movement comes from; shown with the picture
     measured: Recording | None = None  # real coils to draw on the tongue, one row per frame
+    warning: str = ""  # shown above the picture, such as that the text was forced
+    compared: "Clip | None" = None  # a second tongue on the same clock; its note is the legend
 
     @property
     def timeline(self) -> Timeline:  # type: ignore[override]
