@@ -27,7 +27,7 @@ TAIL = 12  # frames
 LONGEST_PIECE = 2000  # frames; the second pass needs memory for frames times states
 SHORTEST_PAUSE = 0.05  # seconds
 DECAY = 0.025  # seconds; the model hears a phone go on as its sound dies away into a pause
-# Seconds by which times precede the sound. As in ARCTIC's labels, a frame counts from its window's start.
+# Seconds from the start of a frame's 26 ms window to the 10 ms in its middle, which the frame stands for.
 LEAD = 0.008
 
 # Frames -> the most loss in goodness of pronunciation (GOP) that so many may have on average.
@@ -73,7 +73,7 @@ def fit(samples: Floats, sample_rate: int, spoken: Sequence[Spoken], *, scored: 
     step = pcm.shape[1] / SAMPLE_RATE
     for frames, words in _cut(pcm, spoken):
         search = ForcedAlignment(pcm[frames], [ways for _, ways in spoken[words]], scored=scored)
-        times = kept[frames] * step
+        times = kept[frames] * step + LEAD
         if len(search.words()) < len(spoken[words]):
             raise InputError(_mismatch("does", times, [word for word, _ in spoken[words]]))
         phones = []
@@ -135,7 +135,7 @@ def _cut(pcm: Ints, spoken: Sequence[Spoken]) -> Iterator[tuple[slice, slice]]:
 
 def _with_pauses(phones: list[Phone], duration: float) -> list[Phone]:
     """Make pauses of the gaps. A short one is a stop's closure or a catch, and joins the phone after it."""
-    filled = [Phone(PAUSE, end=phones[0].start)] if phones[0].start else []
+    filled = [Phone(PAUSE, end=phones[0].start)] if phones[0].start > LEAD else []
     for phone, following in zip(phones, [*(phone.start for phone in phones[1:]), duration], strict=True):
         if following - phone.end < (SHORTEST_PAUSE if following < duration else DECAY):
             filled.append(phone)

@@ -11,9 +11,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("audio", type=Path, metavar="AUDIO", help="a recording of speech")
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--text", help="what the recording says, in English")
-    source.add_argument("--labels", type=Path, metavar="FILE", help="its timed phones: TextGrid, HTK or ESPS")
+    source.add_argument(
+        "--labels", type=Path, metavar="FILE", help="its timed phones or words: TextGrid, HTK or ESPS"
+    )
     parser.add_argument("--phoneset", default="auto", help="of the labels: arpabet, combilex, mocha or ipa")
-    parser.add_argument("--force", action="store_true", help="align the text even if it does not seem to fit")
+    parser.add_argument("--force", action="store_true", help="use a text or labels that do not seem to fit")
     add_speaking_options(parser)
 
 

@@ -1,0 +1,95 @@
+"""The timeline of a recording whose text or labels are given."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError, naming
+from articulatory.core.files import PathLike
+from articulatory.core.phones import PAUSE
+from articulatory.core.timeline import Phone, Spoken, Timeline, Word, is_word
+from articulatory.core.timing import FRAME_RATE
+from synth.alignment.transcripts import tags, without_tags
+from synth.corpora import faults
+from synth.labels.reader import read_labels, read_symbols
+from synth.text.frontend import FrontEnd
+
+
+def said(transcript: str) -> str:
+    """The transcript without its tags, with a note of them."""
+    if skipped := list(dict.fromkeys(tags(transcript))):
+        logging.getLogger(__name__).info(f"Not taken as speech: {' '.join(skipped[:10])}")
+    return without_tags(transcript)
+
+
+def from_text(samples: Floats, rate: int, text: str, front_end: FrontEnd, *, force: bool) -> Timeline:
+    from synth.alignment.sphinx import align
+
+    text = said(text)
+    return align(samples, rate, front_end.transcribe(text), text, check=not force)
+
+
+def from_labels(
+    samples: Floats,
+    rate: int,
+    path: PathLike,
+    front_end: FrontEnd,
+    phoneset: str,
+    accent: str,
+    *,
+    force: bool,
+) -> Timeline:
+    """A file with words but no phones keeps its words' times, and the phones are found inside them."""
+    found, seconds = read_symbols(path), len(samples) / rate
+    if found.phones or not found.text:
+        timeline = read_labels(path, phoneset=phoneset, accent=accent)
+    else:
+        with naming(path):
+            timeline = _from_words(samples, rate, found, front_end, force=force)
+    if timeline.duration < 1 / FRAME_RATE:
+        raise InputError(f"{path} has phones but no times. Give the sentence with --text instead.")
+    advice = f"Check that {Path(path).name} belongs to this recording."
+    if overrun := faults.overrun_fault(timeline, seconds):
+        raise InputError(f"{path}: {overrun} {advice}")
+    if not force and (mistimed := faults.timing_fault(timeline, faults.frame_levels(samples, rate))):
+        raise InputError(f"{path}: {mistimed} {advice} If it does, use --force.")
+    return timeline.fitted_to(max(seconds, 1 / FRAME_RATE))
+
+
+def _from_words(samples: Floats, rate: int, found: Timeline, front_end: FrontEnd, *, force: bool) -> Timeline:
+    from synth.alignment.sphinx import align
+
+    intervals = [
+        (word, front_end.transcribe(text))
+        for word in sorted(found.words, key=lambda word: word.start)
+        if is_word(word.label) and any(map(str.isalnum, text := without_tags(word.label)))
+    ]
+    if not intervals:
+        return from_text(samples, rate, found.text, front_end, force=force)
+    spoken = [one for _, words in intervals for one in words]
+    return _at_given_times(align(samples, rate, spoken, said(found.text), check=not force), intervals)
+
+
+def _at_given_times(aligned: Timeline, intervals: Sequence[tuple[Word, list[Spoken]]]) -> Timeline:
+    """Each word's phones stretched to fill it. A phrase's interval may hold silence, so it only limits."""
+    phones: list[Phone] = []
+    by_word: dict[int | None, list[Phone]] = {}
+    first = 0
+    for phone in aligned.phones:
+        by_word.setdefault(phone.word, []).append(phone)
+    for given, words in intervals:
+        own = [phone for word in range(first, first + len(words)) for phone in by_word[word]]
+        first += len(words)
+        span, goal = (own[0].start, own[-1].end), (given.start, given.end)
+        if len(words) > 1 and span[0] < given.end and given.start < span[1]:
+            goal = max(span[0], given.start), min(span[1], given.end)
+        for phone in own:
+            start, end = np.interp([phone.start, phone.end], span, goal).tolist()
+            if start > (phones[-1].end if phones else 0) + 1e-6:
+                phones.append(Phone(PAUSE, end=start))
+            phones.append(replace(phone, end=end))
+    return replace(aligned, phones=tuple(phones)).timed(np.maximum.accumulate([one.end for one in phones]))
