@@ -108,7 +108,7 @@ def _convert(recording: Recording, units: str, candidates: tuple[str, ...]) -> R
     faults = []
     for axes in candidates:
         matrix = conventions.axes_matrix(axes)
-        converted = replace(recording, positions=recording.positions @ (size * matrix))
+        converted = replace(recording, positions=recording.positions @ (size * matrix), axes=axes)
         if axes == conventions.DEVICE:
             return replace(converted, upright=False)
         fault = conventions.direction_fault({coil: centre @ matrix for coil, centre in in_mm.items()})

@@ -14,6 +14,7 @@ LATERAL_COILS = ("TL", "TR")  # left and right side of the tongue
 TONGUE_COILS = MIDLINE_COILS + LATERAL_COILS
 LIP_COILS = ("upperlip", "lowerlip")
 FACE_COILS = ("jaw", *LIP_COILS)
+VELUM = "velum"
 # A coil's name, then its axis, then perhaps a unit: T1_px, tt_x, Ch1_X, TT.x, TTx, "TT x (mm)".
 CHANNEL = re.compile(r"(.+?)(?:[\s._:-]+(?:pos_?|p)?|)([xyz])(?:[\s._]*[(\[]?(mm|cm|m|um|µm)[)\].]?)?", re.I)
 
@@ -32,6 +33,8 @@ class Recording(Labelled):
     timeline: Timeline = field(default_factory=Timeline)
     sensors: tuple[str, ...] = ()  # the file's own names for the coils
     upright: bool = True  # false in the articulograph's axes, before head correction
+    axes: str = "left,back,up"  # where the file's own x, y and z point
+    origin: float = 0.0  # s on the file's clock at time 0, once `prepare` has cut a session's clock short
 
     def tracks(self) -> dict[str, Floats]:
         """(frames, 3) for each coil."""

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 
 from articulatory.core.errors import InputError
-from articulatory.ema.recording import FACE_COILS, LATERAL_COILS, MIDLINE_COILS, TONGUE_COILS
+from articulatory.ema.recording import FACE_COILS, LATERAL_COILS, MIDLINE_COILS, TONGUE_COILS, VELUM
 
 INCISOR = "ref"  # the reference coil on the upper incisors
-ROLES = (*TONGUE_COILS, *FACE_COILS, INCISOR)
+ROLES = (*TONGUE_COILS, *FACE_COILS, VELUM, INCISOR)
 
 # From front to back, each with its role when no other name competes for it.
 MIDLINE_NAMES = (
@@ -24,6 +24,7 @@ OTHER_NAMES = {
     "jaw": "jw li mni lowerincisor lowerincisors mandible chin",
     "upperlip": "ul ulip",
     "lowerlip": "ll llip",
+    VELUM: "v ve softpalate",
     INCISOR: "ui upperincisor upperincisors",
 }
 

@@ -11,7 +11,7 @@ from articulatory.core.errors import InputError
 from articulatory.core.files import PathLike
 from articulatory.core.tables import read_table
 from articulatory.ema.reader import read_ema
-from articulatory.ema.recording import position_channels
+from articulatory.ema.recording import Recording, position_channels
 from articulatory.shape.collection import read_mouth_mesh
 from articulatory.shape.contact import Roof
 from articulatory.shape.mesh import MESH_SUFFIXES, Mesh
@@ -24,7 +24,7 @@ ASTRAY = 12.0  # mm between a given palate and the tongue at its highest, beyond
 VAULT = ("palate", "nasal_floor")
 
 
-def read_palate(path: PathLike) -> Mesh | Floats:
+def read_palate(path: PathLike, recording: Recording | None = None) -> Mesh | Floats:
     """A mesh, or the (points, 3) of a trace: a table of x, y and z (or y and z), or T1 of an EMA file."""
     suffix = Path(path).suffix.lower()
     if suffix in MESH_SUFFIXES:
