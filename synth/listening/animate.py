@@ -18,6 +18,7 @@ def animate(
     sample_rate: int,
     motion: Motion,
     *,
+    name: PathLike = "the recording",
     text: str | None = None,
     labels: PathLike | None = None,
     listen: bool = False,
@@ -35,7 +36,7 @@ def animate(
     if labels is not None:
         timeline = from_labels(samples, sample_rate, labels, front_end, phoneset, motion.accent, force=force)
     else:
-        timeline = from_text(samples, sample_rate, text or "", front_end, force=force)
+        timeline = from_text(samples, sample_rate, text or "", front_end, name, force=force)
     note = f"{FOLLOWS.format('text' if labels is None else 'labels')} {motion.note}"
     return Clip(_on(anatomy, motion.move(timeline)), samples, sample_rate, note.strip())
 

@@ -26,11 +26,15 @@ def said(transcript: str) -> str:
     return without_tags(transcript)
 
 
-def from_text(samples: Floats, rate: int, text: str, front_end: FrontEnd, *, force: bool) -> Timeline:
+def from_text(
+    samples: Floats, rate: int, text: str, front_end: FrontEnd, name: PathLike, *, force: bool
+) -> Timeline:
     from synth.alignment.sphinx import align
 
     text = said(text)
-    return align(samples, rate, front_end.transcribe(text), text, check=not force)
+    spoken = front_end.transcribe(text)
+    with naming(name):
+        return align(samples, rate, spoken, text, check=not force)
 
 
 def from_labels(
@@ -68,10 +72,10 @@ def _from_words(samples: Floats, rate: int, found: Timeline, front_end: FrontEnd
         for word in sorted(found.words, key=lambda word: word.start)
         if is_word(word.label) and any(map(str.isalnum, text := without_tags(word.label)))
     ]
-    if not intervals:
-        return from_text(samples, rate, found.text, front_end, force=force)
-    spoken = [one for _, words in intervals for one in words]
-    return _at_given_times(align(samples, rate, spoken, said(found.text), check=not force), intervals)
+    text = said(found.text)
+    spoken = [one for _, words in intervals for one in words] or front_end.transcribe(text)
+    aligned = align(samples, rate, spoken, text, check=not force)
+    return _at_given_times(aligned, intervals) if intervals else aligned
 
 
 def _at_given_times(aligned: Timeline, intervals: Sequence[tuple[Word, list[Spoken]]]) -> Timeline:

@@ -5,6 +5,7 @@ from praatio.textgrid import IntervalTier, Textgrid
 from articulatory.core.errors import InputError
 from synth import Synthesizer
 from synth.alignment.transcripts import without_tags
+from synth.audio.files import read_audio
 from synth.listening.animate import animate
 
 TEXT = "Look at the tip of the tongue, and then at the lips."
@@ -77,7 +78,9 @@ def test_labels_that_are_early_are_refused_unless_forced(synthesizer, speech, tm
     assert forced.duration == pytest.approx(speech.duration + 3, abs=0.01)
 
 
-def test_another_sentences_labels_are_refused(synthesizer, speech, tmp_path):
-    synthesizer.say("She sees six small ships sail past us.").save(tmp_path / "other.TextGrid")
-    with pytest.raises(InputError, match=r"other\.TextGrid"):
-        animate(speech.audio, speech.sample_rate, synthesizer.motion, labels=tmp_path / "other.TextGrid")
+def test_another_sentences_labels_are_refused(data, synthesizer):
+    samples, rate = read_audio(data / "arctic/slt/wav/arctic_a0001.flac")
+    for number in (3, 4, 6):
+        labels = data / f"arctic/slt/lab/arctic_a000{number}.lab"
+        with pytest.raises(InputError, match=labels.name):
+            animate(samples, rate, synthesizer.motion, labels=labels)
