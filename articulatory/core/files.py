@@ -1,11 +1,13 @@
 """Reading users' text and stored arrays, and writing without ever leaving half a file."""
 
+import hashlib
 import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -18,6 +20,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 Item = TypeVar("Item")
 LARGEST_ARCHIVE = 2**31  # bytes, unpacked
+RESULTS = ".tonguesynth-results"  # a line for each file that a command wrote among its own inputs
 
 
 def read_text(path: PathLike) -> str:
@@ -72,16 +75,52 @@ def replacing(path: PathLike) -> Iterator[Path]:
 
 
 def visible_files(folder: PathLike) -> list[Path]:
-    """The files anywhere under a folder, sorted, without hidden ones and the litter of macOS archives."""
-    found, seen = [], set()
+    """The files anywhere under a folder, sorted, without hidden ones and the litter of macOS archives.
+
+    Results that were written among their inputs are left out too, unless the folder holds nothing else.
+    """
+    found, results, seen = [], set(), set()
     for parent, folders, names in os.walk(folder, followlinks=True):
         if (real := Path(parent).resolve()) in seen:
             folders.clear()
             continue
         seen.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__MACOSX")
-        found += [Path(parent, name) for name in names if not name.startswith(".")]
-    return sorted(found)
+        files = [Path(parent, name) for name in names if not name.startswith(".")]
+        found += files
+        results |= set(filter(is_result, files) if RESULTS in names else ())
+    return sorted(set(found) - results or found)
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def mark_result(path: Path) -> None:
+    """Note that a command wrote this file, so that no later one takes it for a recording."""
+    if not is_result(path):
+        with path.with_name(RESULTS).open("ab") as file:
+            file.write(os.fsencode(f"{checksum(path)}  {path.name}\n"))
+
+
+def is_result(path: Path) -> bool:
+    """Whether the file was marked as a result, and is still as it was then."""
+    marks = path.parent / RESULTS
+    if not (marks.is_file() and path.is_file()):
+        return False
+    status = marks.stat()
+    known = _marks(marks.absolute(), status.st_size, status.st_mtime_ns).get(path.name)
+    return known is not None and checksum(path) in known
+
+
+@lru_cache(maxsize=8)
+def _marks(path: Path, size: int, changed: int) -> dict[str, set[str]]:
+    marks: dict[str, set[str]] = {}
+    for line in os.fsdecode(path.read_bytes()).splitlines():
+        content, _, name = line.partition("  ")
+        marks.setdefault(name, set()).add(content)
+    return marks
 
 
 @dataclass(frozen=True)

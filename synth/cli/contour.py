@@ -8,7 +8,8 @@ from articulatory.core.errors import InputError
 from articulatory.ema.setup import Setup
 from articulatory.render.formats import save, suffixes
 from synth.cli.options import add_outputs, between, outputs
-from synth.cli.recordings import add_setup_options
+from synth.cli.paths import mark_results
+from synth.cli.recordings import add_setup_options, take_files
 from synth.corpora.corpus import only
 
 log = logging.getLogger(__name__)
@@ -72,15 +73,17 @@ def apply(options: argparse.Namespace) -> None:
     from synth.corpora.takes import find_takes, load_takes
 
     source = options.recording
-    inputs = [source, options.model, options.palate, options.shape, options.bite_plane]
-    paths = outputs(options.output, f"{source.stem}-contours", [".csv", ".png"], inputs, "contours")
+    (takes,) = find_takes([source]).values()
+    paths = outputs(
+        options.output, f"{source.stem}-contours", [".csv", ".png"], take_files(takes[0]), "contours"
+    )
     if options.no_adapt and not options.model:
         raise InputError("--no-adapt needs a --model that was trained in the recording's frame.")
     model = ContourModel.load(options.model) if options.model else None
-    (takes,) = find_takes([source]).values()
     recording = load_takes(takes, only(Setup, options), LabelSettings())[0][0]
     shape = load_shape(options.shape)
     result = reconstruct(recording, shape, model, adapt=not options.no_adapt, palate=options.palate)
     for path in paths:
         save(result, path, "contours")
+        mark_results([path], [source.parent])
         log.info("Wrote %s.", path)

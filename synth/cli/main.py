@@ -1,12 +1,14 @@
 """The `tonguesynth` command. Only the chosen command's module is imported, which keeps start-up short."""
 
 import argparse
+import io
 import logging
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from articulatory.core.errors import EnvironmentFault, InputError, needing_extras
+from synth.cli.paths import sparing_inputs
 
 COMMANDS = {
     "say": "speak text, with the tongue",
@@ -37,13 +39,16 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows code page lacks most letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(message)s")
     for package in ("synth", "articulatory"):
         logging.getLogger(package).setLevel(logging.INFO)
     try:
         with needing_extras():
             options = parse(sys.argv[1:] if arguments is None else arguments)
-            import_module(f"synth.cli.{options.command}").run(options)
+            with sparing_inputs(options):
+                import_module(f"synth.cli.{options.command}").run(options)
     except (InputError, EnvironmentFault) as error:
         return fail(str(error))
     except OSError as error:

@@ -6,8 +6,12 @@ import os
 from pathlib import Path
 
 from articulatory.core.errors import InputError
+from articulatory.core.publishing import publishing, refuse_users_files, written
+from articulatory.shape.database import DATABASE_NAME
 from articulatory.shape.mesh import MESH_SUFFIXES, write_mesh
 from synth.cli.options import add_outputs, between
+
+REPORT = "report.html"
 
 log = logging.getLogger(__name__)
 
@@ -67,16 +71,20 @@ def run(options: argparse.Namespace) -> None:
         raise InputError(f"{meshes[0]} can hold one mesh, and there are {len(samples)} scans. Name a folder.")
     for folder in folders:
         check_folder(folder, options.scans)
+        # Any other file of the user's stays, and the new one goes beside it.
+        refuse_users_files(folder, sorted({REPORT, DATABASE_NAME} - written(folder).keys()))
     template = tongue_template(options.template, options.template_landmarks)
     results = extract(
         samples, template, Settings(**{name: getattr(options, name) for name in vars(Settings())})
     )
     for path in meshes:
         write_mesh(path, results[0].tongue)
-    for folder in folders:
-        write_study(folder, results, template.landmarks)
-    if pages := pages + [folder / "report.html" for folder in folders]:
+    if pages or folders:
         report = extraction_report(results)
+        for folder in folders:
+            with publishing(folder, editable=lambda name: True) as draft:
+                write_study(draft, results, template.landmarks)
+                report.save(draft / REPORT)
         for path in pages:
             report.save(path)
-        log.info("Check the meshes in %s.", pages[0])
+        log.info("Check the meshes in %s.", pages[0] if pages else folders[0] / REPORT)

@@ -3,11 +3,12 @@
 import argparse
 from collections.abc import Callable, Iterable
 from itertools import chain, count
+from os.path import lexists
 from pathlib import Path
 from typing import Any, TypeVar
 
-from articulatory.core.errors import InputError
 from articulatory.render.formats import Result, suffixes, writer
+from synth.cli.paths import refuse_inputs
 
 Number = TypeVar("Number", int, float)
 
@@ -37,12 +38,10 @@ def outputs(
     if not given:
         stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
         candidates = ([Path(name + suffix) for suffix in defaults] for name in stems)
-        return next(paths for paths in candidates if not any(path.exists() for path in paths))
-    sources = {path.resolve() for path in inputs if path}
+        return next(paths for paths in candidates if not any(map(lexists, paths)))
     for path in given:
         writer(path, result)
-        if path.resolve() in sources:
-            raise InputError(f"{path} is an input of this command. Choose another name for the output.")
+    refuse_inputs(given, filter(None, inputs))
     return given
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from articulatory.ema.preprocessing import CUTOFF
 from synth.cli.options import between
+from synth.corpora.pairing import Utterance
 
 
 def add_setup_options(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +23,11 @@ def add_setup_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--cutoff", type=between(0.0, 100.0), default=CUTOFF, metavar="HZ", help="of the low-pass filter (20)"
     )
+
+
+def take_files(take: Utterance) -> list[Path]:
+    """The recording, and the sound and labels that were found for it."""
+    return [value for value in vars(take).values() if isinstance(value, Path)]
 
 
 def names(text: str) -> tuple[str, ...]:

@@ -11,7 +11,8 @@ from articulatory.registration.register import register
 from articulatory.render.formats import save, suffixes
 from articulatory.shape.loading import load_shape
 from synth.cli.options import add_outputs, between, outputs
-from synth.cli.recordings import add_setup_options
+from synth.cli.paths import mark_results, refuse_inputs
+from synth.cli.recordings import add_setup_options, take_files
 from synth.corpora.corpus import LabelSettings, only
 from synth.corpora.pairing import Utterance
 from synth.corpora.takes import find_takes, load_takes
@@ -43,8 +44,9 @@ def run(options: argparse.Namespace) -> None:
     aids = [path for path in (options.shape, options.palate, options.bite_plane) if path]
     speakers, faults = _readable(find_takes(options.ema, leave_out=aids), setup, options.ema)
     takes = [take for some in speakers.values() for take in some]
-    inputs = [*aids, *(path for take in takes for path in (take.ema, take.audio, take.labels))]
+    inputs = [*aids, *(path for take in takes for path in take_files(take))]
     files, report_file = _outputs(options, [take.name for take in takes], inputs)
+    homes = list({path if path.is_dir() else path.parent for path in options.ema})
 
     shape, report = load_shape(options.shape), Report("Registration")
     for fault in faults:
@@ -61,6 +63,7 @@ def run(options: argparse.Namespace) -> None:
                     log.warning("%s has no sound, so there is no %s.", take.name, path)
                 else:
                     save(clip, path)
+                    mark_results([path], homes)
         summary = registration.quality.summary()
         print(
             f"{speaker}: mean residual {summary['residual_mm']:.2f} mm,"
@@ -74,6 +77,7 @@ def run(options: argparse.Namespace) -> None:
             write_speaker(report, speaker, registration, plotted=options.plots)
     if report_file:
         report.save(report_file)
+        mark_results([report_file], homes)
     if not options.output:
         print(f"Wrote {' and '.join(map(str, [*files[takes[0].name], report_file]))}.")
 
@@ -101,7 +105,7 @@ def _readable(
 
 
 def _outputs(
-    options: argparse.Namespace, names: list[str], inputs: list[Path | None]
+    options: argparse.Namespace, names: list[str], inputs: list[Path]
 ) -> tuple[dict[str, list[Path]], Path | None]:
     """Each recording's files, and the report's. Of several recordings, each puts its name in its files."""
     files = {}
@@ -112,6 +116,7 @@ def _outputs(
         ]
         files[name] = [Path(str(pattern).replace(NAME, name)) for pattern in patterns]
     written = [path for paths in files.values() for path in paths]
+    refuse_inputs(written, options.ema)
     if written or len(names) == 1:
         written = outputs(written, names[0], [".html"], inputs)
         files[names[0]] = files[names[0]] or written

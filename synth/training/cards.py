@@ -7,8 +7,7 @@ from synth.folders import Kind
 from synth.training.settings import Card
 
 SIMULATED = (
-    "Simulated movement: it was learned from coils that follow phonetic targets, not from a person. "
-    "The mocha or mngu0 recipe replaces it with human movement."
+    "Simulated movement: it follows textbook descriptions of each sound, and was not recorded from a person."
 )
 SCORE_HEADER = ("measure", "mean", "SD over utterances", "95 % interval")
 

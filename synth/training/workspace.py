@@ -19,8 +19,7 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from articulatory.core.errors import InputError
-from articulatory.core.files import replacing, visible_files, write_text
-from synth.folders import checksum
+from articulatory.core.files import checksum, replacing, visible_files, write_text
 
 STAGE_VERSION = 2  # raise it when a stage would give another result for the same arguments
 

@@ -90,3 +90,16 @@ def test_two_real_speakers_in_one_folder_get_a_mouth_each(cli, data, tmp_path):
     female, male = (np.load(path) for path in sorted(tmp_path.glob("fit_*.npz")))
     assert not np.allclose(female["anatomy"], male["anatomy"])
     assert female["phones"][1:4].tolist() == ["ð", "ə", "b"]
+
+
+def test_results_among_the_recordings_are_not_taken_for_recordings(cli, folder):
+    command = ("register", folder, "-o", folder / "fit/{name}.csv", "-o", folder / "fit/{name}.TextGrid")
+    first = cli(*command)
+    results = {path: path.read_bytes() for path in (folder / "fit").glob("take*")}
+    assert (cli(*command), first[0], len(results)) == (first, 0, 4)
+    assert {path: path.read_bytes() for path in (folder / "fit").glob("take*")} == results
+    assert cli("register", folder, "-o", folder.parent / "else.npz")[1] == first[1]
+    assert cli("register", folder / "fit", "-o", folder.parent / "again.npz")[0] == 0
+    (folder / "fit/take000.TextGrid").write_text("corrected")
+    assert cli(*command)[0] == 1
+    assert (folder / "fit/take000.TextGrid").read_text() == "corrected"
