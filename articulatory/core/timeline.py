@@ -41,6 +41,7 @@ class Word(Interval):
     """One spoken word: "$3" is the two words "three" and "dollars"."""
 
     punctuation: str = ""  # what follows it: "", ",", ".", "?" or "!"
+    span: tuple[int, int] | None = None  # text[start:stop] of the text as typed, if there was one
 
 
 Pronunciation: TypeAlias = tuple[Phone, ...]
@@ -102,7 +103,7 @@ class Timeline:
         starts = {phone.word: phone.start for phone in reversed(phones)}
         stops = {phone.word: phone.end for phone in phones}
         words = tuple(
-            Word(word.label, starts[index], stops[index], word.punctuation)
+            Word(word.label, starts[index], stops[index], word.punctuation, word.span)
             for index, word in enumerate(self.words)
         )
         return Timeline(phones, words, self.text)
@@ -142,7 +143,7 @@ def join_timelines(timelines: Iterable[Timeline]) -> Timeline:
             Phone(*shifted(phone), phone.stress, None if phone.word is None else phone.word + len(words))
             for phone in part.phones
         ]
-        words += [Word(*shifted(word), word.punctuation) for word in part.words]
+        words += [Word(*shifted(word), word.punctuation, word.span) for word in part.words]
         frames += int(to_frames(part.duration))
     return Timeline(merge_pauses(phones), tuple(words))
 

@@ -3,7 +3,7 @@
 import argparse
 
 from synth.folders import opening
-from synth.voices.kinds import DEFAULT_VOICE, built_in_voices
+from synth.voices.catalogue import DEFAULT_VOICE, built_in_voices
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

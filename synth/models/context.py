@@ -31,6 +31,10 @@ CONTEXT = FEATURES + PROSODY  # column names; all values lie from 0 to 1
 _COLUMN = {name: index for index, name in enumerate(PROSODY)}
 
 
+def is_function_word(word: str) -> bool:
+    return _CLASS_OF.get(word.lower(), "question_word") != "question_word"
+
+
 def segmental_context(timeline: Timeline) -> Floats:
     """(phones, FEATURES). Motion uses only this, so bare phone labels drive it as well as text does."""
     return np.stack([features(phone.label) for phone in timeline.phones])

@@ -9,17 +9,17 @@ from tempfile import TemporaryDirectory
 
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse, Response, StreamingResponse
+from fastapi.responses import Response, StreamingResponse
 
 from articulatory.core.errors import EnvironmentFault, InputError
 from articulatory.render.formats import FORMATS, suffixes
-from articulatory.render.page import page_data, render_page
 from articulatory.tract.animation import Clip
 from synth.server import MAX_CHARACTERS
 from synth.server.guards import guard
 from synth.server.messages import SayRequest, SpeechResponse, StreamedSentence, TongueMesh, VoiceList
+from synth.server.studio import add_studio
 from synth.synthesizer import Speech, Synthesizer
-from synth.voices.kinds import built_in_voices
+from synth.voices.catalogue import built_in_voices
 
 STREAM_FACTOR = 50  # a stream holds one sentence in memory at a time, so it may be this much longer
 BYTES_PER_CHARACTER = 12  # at worst: a surrogate pair in JSON escapes
@@ -54,15 +54,7 @@ def create_app(
         _check_length(request.text, max_characters)
         return voice_named(request.voice).say(request.text, rate=request.rate)
 
-    @app.get("/", include_in_schema=False)
-    def studio() -> HTMLResponse:
-        downloads = [suffix for suffix in served if FORMATS[suffix].download]
-        page = render_page({"studio": offer.model_dump() | {"downloads": downloads}})
-        return HTMLResponse(page, headers={"Content-Security-Policy": "frame-ancestors 'self'"})
-
-    @app.post("/studio/view", include_in_schema=False)
-    def view(request: SayRequest) -> Response:
-        return _json(page_data(speak(request)))
+    add_studio(app, offer, speak)
 
     @app.get("/api/voices")
     def list_voices() -> VoiceList:

@@ -44,3 +44,10 @@ def stand_ins(phone: str, inventory: Sequence[str]) -> list[str]:
     unknown = set(_counterparts(phone)).isdisjoint(inventory)
     changing = describe(phone).keys() & {"diphthong", "affricate"}
     return [nearest(part, inventory) for part in (ipa_letters(phone) if unknown and changing else [phone])]
+
+
+def sounded_as(phone: str, inventory: Sequence[str]) -> list[str]:
+    """As `stand_ins`, for a voice: the British vowel of "bird" gains no r."""
+    if phone == "ɜ" and phone not in inventory and "ə" in inventory:
+        return ["ə"]
+    return stand_ins(phone, inventory)

@@ -6,12 +6,12 @@ from itertools import chain, islice
 
 from articulatory.core.errors import InputError
 from articulatory.core.files import PathLike
-from articulatory.core.phones import PAUSE
-from articulatory.core.timeline import Phone, Spoken, Timeline, Word
+from articulatory.core.timeline import Spoken, Word
 from synth.symbols.accents import INVENTORY
 from synth.text.cleaning import paragraphs, plain_characters
 from synth.text.english import English
 from synth.text.reading import Language, Sentence, check_speakable, read_sentences
+from synth.text.script import Cue, Script
 from synth.text.user_lexicon import UserLexicon
 
 
@@ -38,9 +38,14 @@ class FrontEnd:
             _foreign(language, self._lexicon, paths) if language else English(accent, self._lexicon)
         )
 
-    def sentences(self, text: str) -> Iterator[Timeline]:
+    def sentences(self, text: str) -> Iterator[Script]:
         """Untimed sentences, each made when it is asked for. Unspeakable text is refused at the call."""
-        return (_timeline(words, sentence.text) for sentence, words in self.read(text))
+        return (
+            Script(text=sentence.text, accent=self._language.accent).with_words(
+                [w for w, _ in words], [Cue(c) for _, c in words]
+            )
+            for sentence, words in self.read(text)
+        )
 
     def transcribe(self, text: str) -> list[Spoken]:
         """Every word of the text, with the variants among which an aligner may choose."""
@@ -82,12 +87,3 @@ def _foreign(language: str, lexicon: UserLexicon, paths: list[PathLike]) -> Lang
     if not paths:
         raise InputError('The language "lexicon" needs a lexicon file.')
     return LexiconOnly(lexicon)
-
-
-def _timeline(words: list[Spoken], text: str) -> Timeline:
-    phones = [Phone(PAUSE)]
-    for index, (word, pronunciations) in enumerate(words):
-        phones += [Phone(phone.label, stress=phone.stress, word=index) for phone in pronunciations[0]]
-        if word.punctuation:
-            phones.append(Phone(PAUSE))
-    return Timeline(tuple(phones), tuple(word for word, _ in words), text)

@@ -1,6 +1,6 @@
 """What a voice does, the table of its kinds, and finding the one that a user names."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Protocol
@@ -9,47 +9,77 @@ from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError, needing_extras
 from articulatory.core.files import PathLike
 from articulatory.core.timeline import Timeline
-from synth.folders import ASSETS, manifest_path
+from synth import hub
+from synth.folders import manifest_path
+from synth.text.script import Script
+from synth.voices.catalogue import DEFAULT_VOICE, KOKORO_VOICES, built_in_voices, hub_files
 
-DEFAULT_VOICE = "slt"
-# Seconds. The tongue leaves its rest in the first pause, and returns in the last.
-FIRST_PAUSE, LAST_PAUSE = 0.15, 0.3
 # By the suffix of its path; each is a Voice that is made from that path.
-VOICES = {".onnx": "synth.voices.piper:PiperVoice", "": "synth.voices.trained:TrainedVoice"}
+VOICES = {
+    ".onnx": "synth.voices.piper:PiperVoice",
+    ".bin": "synth.voices.kokoro:KokoroVoice",
+    "": "synth.voices.trained:TrainedVoice",
+}
 
 
 class Voice(Protocol):
+    title: str
     sample_rate: int
+    accent: str  # of its English
+    language: str | None  # its own, as FrontEnd names it
+    languages: tuple[str, ...]  # all that it has, by eSpeak's names
 
-    def sentences(self, text: str, lexicon: Path | None) -> Iterator[Timeline]:
-        """The text as untimed sentences."""
+    def sentences(
+        self,
+        text: str,
+        lexicon: Path | None = None,
+        *,
+        accent: str | None = None,
+        language: str | None = None,
+    ) -> Iterator[Script]:
+        """The text as untimed sentences, by default in the voice's own accent and language."""
 
-    def speak(self, sentence: Timeline, *, rate: float) -> tuple[Floats, Timeline]:
+    def sounded_as(self, phone: str) -> list[str]:
+        """The phone itself if the voice has it, else what is heard in its place."""
+
+    def speak(self, sentence: Timeline, *, rate: float = 1.0) -> tuple[Floats, Timeline]:
         """The audio of a sentence and its timeline, which are equally long."""
 
 
-def built_in_voices() -> dict[str, Path]:
-    """Their folders by name, the default first."""
-    folders = [
-        path for path in sorted((ASSETS / "voices").iterdir()) if manifest_path(path, "voice").exists()
-    ]
-    return {folder.name: folder for folder in sorted(folders, key=lambda path: path.name != DEFAULT_VOICE)}
+def check_voice(voice: PathLike) -> None:
+    """Refuse a name that cannot be a voice's, without fetching anything."""
+    if not (Path(voice).exists() or voice in built_in_voices() or hub_files(str(voice))):
+        from difflib import get_close_matches
+
+        close = get_close_matches(str(voice), [*built_in_voices(), *KOKORO_VOICES], 1)
+        raise InputError(
+            f"there is no voice {str(voice)!r}. {f'Did you mean {close[0]}? ' if close else ''}"
+            f"Give a built-in one ({', '.join(built_in_voices())}), another name from `tonguesynth voices`, "
+            "a voice folder, a Piper .onnx file or a Kokoro .bin file."
+        )
 
 
 def locate_voice(voice: PathLike | None) -> Path:
-    """The path for a built-in name, a voice folder or a Piper file."""
+    """The path for a name or a path. A voice on the hub is fetched if need be."""
     built_in = built_in_voices()
     if voice is None or (isinstance(voice, str) and voice in built_in):
         return built_in[str(voice or DEFAULT_VOICE)]
-    if not Path(voice).exists():
-        raise InputError(
-            f"there is no voice {str(voice)!r}. Give a built-in one ({', '.join(built_in)}), "
-            "a voice folder or a Piper .onnx file."
-        )
-    return Path(voice)
+    check_voice(voice)
+    if (
+        Path(voice).is_file()
+        or manifest_path(Path(voice), "voice").exists()
+        or not (files := hub_files(str(voice)))
+    ):
+        return Path(voice)
+    _kind(Path(files[-1][1]))  # a missing extra is named before the download
+    return [hub.fetch(*file) for file in files][-1]
 
 
 def load_voice(voice: PathLike | None = None) -> Voice:
     path = locate_voice(voice)
+    return _kind(path)(path)
+
+
+def _kind(path: Path) -> Callable[[Path], Voice]:
     with needing_extras():
-        return resolve_name(VOICES.get(path.suffix.lower(), VOICES[""]))(path)
+        return resolve_name(VOICES[""] if path.is_dir() else VOICES.get(path.suffix.lower(), VOICES[""]))

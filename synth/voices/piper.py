@@ -24,7 +24,7 @@ from synth.symbols.accents import in_accent
 from synth.symbols.ipa import split_ipa
 from synth.text.frontend import FrontEnd
 from synth.text.reading import Sentence
-from synth.voices.kinds import FIRST_PAUSE, LAST_PAUSE
+from synth.voices.edges import FIRST_PAUSE, LAST_PAUSE
 
 PEAK = 0.9
 # Piper rounds each duration up to whole steps of 12 ms. That share of its length does not follow the rate.

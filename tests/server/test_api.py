@@ -13,7 +13,7 @@ from fastapi.testclient import TestClient
 from articulatory.core.errors import InputError
 from synth.server.app import create_app, load_voices
 from synth.synthesizer import Synthesizer
-from synth.voices.kinds import built_in_voices
+from synth.voices.catalogue import built_in_voices
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,86 @@
+"""Kokoro's ONNX graph, cut into its three stages, so that durations and pitch can be set between them."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from articulatory.core.errors import InputError
+from synth.parallel import cores
+
+SAMPLE_RATE = 24_000
+STEP = 0.025  # seconds; durations are whole steps, and pitch and loudness have two values in each
+
+_STYLE = "style"
+# Each stage's inputs and outputs, by the names of the graph's tensors.
+STAGES = {
+    "encode": (
+        ["input_ids", _STYLE],
+        [
+            "/encoder/predictor/ReduceSum_output_0",  # (1, tokens) steps
+            "/encoder/Transpose_output_0",  # (1, size, tokens) for the prosody
+            "/encoder/text_encoder/Transpose_2_output_0",  # (1, size, tokens) for the sound
+        ],
+    ),
+    "intone": (
+        ["/encoder/MatMul_output_0", _STYLE],
+        ["/encoder/Reshape_output_0", "/encoder/Reshape_1_output_0"],  # (1, 2 * steps) Hz, and loudness
+    ),
+    "decode": (
+        ["/encoder/MatMul_1_output_0", "/encoder/Reshape_output_0", "/encoder/Reshape_1_output_0", _STYLE],
+        ["waveform"],
+    ),
+}
+
+
+class KokoroNetwork:
+    def __init__(self, path: Path) -> None:
+        import onnx
+        import onnxruntime
+        from google.protobuf.message import DecodeError
+
+        try:
+            model = onnx.load(path, format="protobuf", load_external_data=False)
+        except DecodeError as error:
+            raise InputError(
+                f"{path}: damaged, or not an ONNX model. Delete it, and fetch it again."
+            ) from error
+        made = {name for node in model.graph.node for name in node.output}
+        if not all(made.issuperset(outputs) for _, outputs in STAGES.values()):
+            raise InputError(f"{path} is not Kokoro 1.0. Delete it, and fetch it again.")
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 4
+        options.enable_mem_pattern = options.enable_cpu_mem_arena = False  # every sentence has another length
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.intra_op_num_threads = min(cores(), 4)  # one sentence alone is slow enough to share out
+        self._sessions = {
+            stage: onnxruntime.InferenceSession(_part(model, *ends), options, ["CPUExecutionProvider"])
+            for stage, ends in STAGES.items()
+        }
+
+    def __call__(self, stage: str, *inputs: Any) -> list[Any]:
+        return self._sessions[stage].run(None, dict(zip(STAGES[stage][0], inputs, strict=True)))
+
+
+def _part(model: Any, inputs: list[str], outputs: list[str]) -> bytes:
+    """The nodes and weights that lead from these tensors to those, as a model of their own."""
+    from onnx import TensorProto, helper
+
+    needed, nodes = set(outputs), []
+    for node in reversed(model.graph.node):
+        if any(name in needed and name not in inputs for name in node.output):
+            nodes.append(node)
+            needed.update(node.input)
+    part = type(model)(ir_version=model.ir_version, opset_import=model.opset_import)
+    part.graph.node.extend(reversed(nodes))
+    part.graph.initializer.extend(each for each in model.graph.initializer if each.name in needed)
+    for ends, names in ((part.graph.input, inputs), (part.graph.output, outputs)):
+        for name in names:
+            kind = TensorProto.INT64 if name == "input_ids" else TensorProto.FLOAT
+            ends.append(helper.make_tensor_value_info(name, kind, None))
+    return part.SerializeToString()
+
+
+@cache
+def load_network(path: Path) -> KokoroNetwork:
+    """All of Kokoro's voices share one."""
+    return KokoroNetwork(path)
