@@ -13,6 +13,7 @@ from articulatory.shape.mesh import Mesh
 
 FORMAT_VERSION = 1
 PRIOR_BOX = 5.0  # standard deviations: no weight of a plausible shape lies further out
+UNSTATED = "The tongue comes from a shape model that states no terms. Those of its scans apply."
 BUILT_IN = Path(__file__).with_name("built_in.npz")
 
 
@@ -42,6 +43,12 @@ class ShapeModel:
     parts: dict[str, Part] = field(default_factory=dict)
     landmarks: dict[str, int] = field(default_factory=dict)  # tongue vertices by name, such as "T1"
     traits: tuple[str, ...] = ()  # what each anatomy weight means, if they have names
+    terms: str = ""  # on which its geometry may be passed on
+
+    @property
+    def notice(self) -> str:
+        """What goes with its geometry. Only the project's own generated models have named traits."""
+        return self.terms or ("" if self.traits else UNSTATED)
 
     @property
     def anatomy_size(self) -> int:
@@ -71,7 +78,7 @@ class ShapeModel:
             arrays[f"part.{name}"] = part.modes.astype(np.float32)
             arrays[f"faces.{name}"] = part.faces.astype(np.int32)
         arrays |= {f"landmark.{name}": np.array(vertex) for name, vertex in self.landmarks.items()}
-        write_arrays(path, arrays | {"traits": np.array(self.traits, str)})
+        write_arrays(path, arrays | {"traits": np.array(self.traits, str), "terms": np.array(self.terms)})
 
     @classmethod
     def load(cls, path: PathLike) -> "ShapeModel":
@@ -84,7 +91,8 @@ class ShapeModel:
             landmarks = {name: int(vertex) for name, vertex in named(arrays, "landmark").items()}
             speakers, poses = arrays["sizes"].tolist()
             traits = tuple(map(str, arrays.get("traits", ())))
-            return cls(arrays["core"], arrays["faces"], speakers, poses, parts, landmarks, traits)
+            terms = str(arrays.get("terms", ""))
+            return cls(arrays["core"], arrays["faces"], speakers, poses, parts, landmarks, traits, terms)
         except KeyError as error:
             raise InputError(f"{path} is not a shape model: it has no {error}.") from error
 

@@ -56,7 +56,8 @@ def parse_model(content: Any, path: PathLike) -> ShapeModel:
         modes = np.tensordot(maps[0], numbers(part["Modes"]).reshape(maps[0].shape[1], -1, 3), 1)
         parts[name] = Part(modes, checked_mesh(modes[0], np.array(part["Faces"], np.int64), path).faces)
     traits = tuple(map(str, content.get("Traits", [])))
-    return ShapeModel(core, facing_outward(mesh).faces, counts[0], counts[1], parts, landmarks, traits)
+    terms = str(content.get("Terms") or "")
+    return ShapeModel(core, facing_outward(mesh).faces, counts[0], counts[1], parts, landmarks, traits, terms)
 
 
 def numbers(field: str | list[str]) -> Floats:
@@ -101,6 +102,7 @@ def write_yaml_model(path: PathLike, model: ShapeModel) -> None:
         "ShapeSpace": {"Origin": model.core[0, 0].ravel().tolist(), "Faces": model.faces.tolist()},
         "Landmarks": model.landmarks,
         "Traits": list(model.traits),
+        "Terms": model.terms,
         "Parts": {
             name: {
                 "Modes": (part.modes.astype("<f8") * np.sqrt(model.speakers)).astype("<f8").tobytes(),

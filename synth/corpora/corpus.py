@@ -40,6 +40,7 @@ class LabelSettings:
     accent: Literal["us", "gb"] = "us"
     lexicon: Path | None = None
     language: str | None = None  # None is English
+    tier: str | None = None  # of a TextGrid, by name or number
 
 
 @dataclass(frozen=True)
@@ -176,6 +177,12 @@ def _uses(
         (raw[bisect_right(starts, (phone.start + phone.end) / 2) - 1].label, phone.label, meant)
         for phone, meant in pairs
     )
+
+
+def forget_files() -> None:
+    """Drop what was read from users' files, which may have changed since."""
+    _frame.cache_clear()
+    _front_end.cache_clear()
 
 
 def session_frame(setup: Setup, track: Path) -> HeadFrame | None:
