@@ -18,6 +18,7 @@ EXTRAS = {
     "serve": "fastapi uvicorn starlette",
     "mri": "nibabel pydicom skimage",
     "piper": "piper",
+    "listen": "safetensors onnx huggingface_hub",
     "cluster": "distributed",
 }
 

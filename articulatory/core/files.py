@@ -92,6 +92,16 @@ def visible_files(folder: PathLike) -> list[Path]:
     return sorted(set(found) - results or found)
 
 
+def find_notices(folder: Path) -> dict[str, Path]:
+    """The licence files at the top of a folder, by name. They may ask to go with whatever is made from it."""
+    names = ("COPYING", "LICENCE", "LICENSE", "NOTICE")
+    return {
+        path.name: path
+        for path in sorted(folder.iterdir())
+        if path.name.upper().startswith(names) and path.is_file()
+    }
+
+
 def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -11,14 +12,16 @@ from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError
 from articulatory.core.files import PathLike, read_text, write_text
 from articulatory.ema.axes import direction_fault
-from articulatory.ema.recording import FACE_COILS, TONGUE_COILS, Recording
+from articulatory.ema.recording import FACE_COILS, TONGUE_COILS, VELUM, Recording
 from articulatory.registration.fitting import fit_mouth
+from articulatory.registration.groups import describe_groups
 from articulatory.registration.palate import read_palate
 from articulatory.registration.regluing import Regluing
-from articulatory.registration.survey import Session, survey
+from articulatory.registration.survey import SAMPLED_RECORDINGS, Session, survey
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.model import ShapeModel
 from articulatory.shape.mouth import Mouth
+from articulatory.tract.velum import VelumScale
 
 log = logging.getLogger(__name__)
 
@@ -29,30 +32,43 @@ FEWEST_FRAMES = 20
 class Calibration:
     mouth: Mouth  # in the recordings' frame
     session: Session
-    notes: tuple[str, ...]  # for a report: where the palate comes from, missing coils, re-glued coils
+    notes: tuple[str, ...]  # for a report: where the palate comes from, missing coils, and the findings
+    velum: VelumScale | None = None  # if a coil was on it
 
     @property
     def regluings(self) -> tuple[Regluing, ...]:
         return self.session.regluings
 
+    @property
+    def findings(self) -> list[str]:
+        """What the user should know about the recordings, and what was done about it."""
+        return _findings(self.session)
+
     def compensate(self, recording: Recording) -> Recording:
-        """The recording with re-glued coils moved back, and with only the coils that are registered."""
+        """The recording with only the registered coils, and re-glued ones moved back on request."""
         return self.session.compensate(recording)
+
+    def as_recorded(self, recording: Recording) -> Recording:
+        """The recording with only the registered coils, none of them moved."""
+        return self.session.compensate(recording, corrected=False)
 
     def save(self, folder: PathLike) -> None:
         self.mouth.save(Path(folder, "mouth.npz"))
-        write_text(
-            Path(folder, "calibration.json"), json.dumps({"notes": self.notes, **asdict(self.session)})
-        )
+        content = {"notes": self.notes, "velum": self.velum, **asdict(self.session)}
+        write_text(Path(folder, "calibration.json"), json.dumps(content))
 
     @classmethod
     def load(cls, folder: PathLike) -> "Calibration":
         stored = json.loads(read_text(Path(folder, "calibration.json")))
-        regluings = tuple(
-            Regluing(**found | {"shift": tuple(found["shift"])}) for found in stored["regluings"]
+        # A file without corrections is from when every re-gluing was corrected.
+        regluings, corrections = (
+            tuple(Regluing(**found | {"shift": tuple(found["shift"])}) for found in steps)
+            for steps in (stored["regluings"], stored.get("corrections", stored["regluings"]))
         )
-        session = Session(tuple(stored["names"]), tuple(stored["coils"]), regluings)
-        return cls(Mouth.load(Path(folder, "mouth.npz")), session, tuple(stored["notes"]))
+        groups = tuple(map(tuple, stored.get("groups", ())))
+        session = Session(tuple(stored["names"]), tuple(stored["coils"]), regluings, corrections, groups)
+        velum = VelumScale(*stored["velum"]) if stored.get("velum") else None
+        return cls(Mouth.load(Path(folder, "mouth.npz")), session, tuple(stored["notes"]), velum)
 
 
 def calibrate(
@@ -62,17 +78,22 @@ def calibrate(
     palate: PathLike | Mesh | Floats | None = None,
     mouth: Mouth | None = None,
     fit_on: Sequence[int] | None = None,
+    correct_regluing: bool = False,
 ) -> Calibration:
     """Fit a mouth to one speaker's prepared recordings, given in the order of recording. Each is read once.
 
     `palate` is a mesh file in the model's frame, or a trace in the recordings': (points, 3) or a file.
-    With a known `mouth`, in the recordings' frame, nothing but re-gluings is estimated.
-    `fit_on` lists the recordings that may shape the mouth, if not all do.
+    With a known `mouth`, in the recordings' frame, none is fitted.
+    `fit_on` lists the recordings that anything may be fitted to, if not all.
+    A step in a coil's position is reported. With `correct_regluing`, `compensate` also undoes it.
     """
     if not len(recordings):
         raise InputError("There are no recordings to register.")
-    given = read_palate(palate) if isinstance(palate, str | os.PathLike) else palate
-    session, sample, closures = survey(recordings, range(len(recordings)) if fit_on is None else fit_on)
+    given = read_palate(palate, recordings[0]) if isinstance(palate, str | os.PathLike) else palate
+    eligible = range(len(recordings)) if fit_on is None else fit_on
+    if not len(eligible):
+        raise InputError("No recording with usable coils is left to fit the mouth to.")
+    session, sample, closures = survey(recordings, eligible, correct_regluing=correct_regluing)
     coils = tuple(coil for coil in TONGUE_COILS if coil in session.coils)
     if len(coils) < 2:
         raise InputError(
@@ -89,9 +110,9 @@ def calibrate(
             f"{session.names[0]}: the coils are not in an upright head's frame: {fault}."
             " Raw recordings need head correction, or their axes stated."
         )
-    notes = [f"{regluing}." for regluing in session.regluings]
+    notes = _findings(session)
     for note in notes:
-        log.warning("%s That is compensated.", note)
+        log.warning("%s", note)
     if absent := [coil for coil in FACE_COILS if coil not in session.coils]:
         notes.append(f"Not recorded, so only inferred from the other coils: {', '.join(absent)}.")
     if mouth is None:
@@ -99,4 +120,33 @@ def calibrate(
         source = "a mesh" if isinstance(given, Mesh) else "a trace"
         source = "how high the tongue gets in speech" if given is None else source
         notes.append(f"The palate comes from {source}, and gives way where the fitted tongue would cut it.")
-    return Calibration(mouth, session, tuple(notes))
+    velum = None
+    if VELUM in session.coils:
+        some = eligible[:: 1 + len(eligible) // SAMPLED_RECORDINGS]
+        velum = VelumScale.of(session.compensate(recordings[at]) for at in some)
+    return Calibration(mouth, session, tuple(notes), velum)
+
+
+def _findings(session: Session) -> list[str]:
+    findings = [describe_groups(session.groups)] if session.groups else []
+    if session.corrections:
+        findings.append(
+            f"Corrected as re-gluing: {'; '.join(map(str, session.corrections))}. The tongue is fitted to "
+            "the corrected coils; measured coils and the references of scores stay as recorded."
+        )
+    # Where the corrections account for fewer steps of a coil, only held-out recordings show the last.
+    found, undone = (
+        Counter(step.coil for step in steps) for steps in (session.regluings, session.corrections)
+    )
+    left = [step for step in session.regluings if found[step.coil] > undone[step.coil]]
+    if left:
+        how = (
+            ""
+            if undone
+            else " To undo a re-gluing, use --correct-regluing, or correct_regluing=true in a recipe."
+        )
+        findings.append(
+            f"Left as recorded: {'; '.join(map(str, left))}. That may be a re-glued coil, another session, "
+            f"or another way of speaking.{how}"
+        )
+    return findings

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from articulatory.ema.recording import Recording
+from articulatory.ema.recording import VELUM, Recording
 from articulatory.registration.calibration import Calibration, calibrate
 from articulatory.registration.diphones import Diphone, add_diphones
 from articulatory.registration.quality import Quality, residuals
 from articulatory.registration.tracking import track_channels
 from articulatory.shape.model import ShapeModel, built_in_shape
 from articulatory.tract.animation import Animation, Clip
+from articulatory.tract.channels import Channel
 
 JUDGED_RECORDINGS = 60  # in a larger corpus, as many frames are judged as these would have
 NOTE = "Recorded movement: the tongue is fitted to the coils, and inferred between them."
@@ -47,6 +48,8 @@ class Registration:
         for each in tqdm(self.recordings, "tracking", unit="file", delay=1, leave=False, disable=None):
             recording = self.calibration.compensate(each)
             channels = track_channels(recording, mouth, partial=True)
+            if velum := self.calibration.velum:
+                channels[VELUM] = Channel(velum.opening(recording), "measured")
             tongue = Animation(mouth, channels, lambda: self.shape, each.timeline)
             self._qualities.append(Quality.of(recording, mouth, tongue.pose, step=step))
             distance = residuals(recording, mouth, tongue.pose).mean(axis=1)
@@ -54,7 +57,7 @@ class Registration:
             speech = self._qualities[-1].residuals
             mean, worst = (speech.mean(), np.nanmax(distance)) if len(speech) else (np.nan, np.nan)
             self.fits.append(Fit(each.name, each.times[-1], mean, worst, 100 * np.isnan(distance).mean()))
-            yield Clip(tongue, each.audio, each.sample_rate, NOTE, recording)
+            yield Clip(tongue, each.audio, each.sample_rate, NOTE, self.calibration.as_recorded(each))
 
 
 def register(

@@ -1,4 +1,7 @@
-"""Coils that came off and were glued on again somewhere else, part-way through a corpus."""
+"""Steps in a coil's position part-way through a corpus, as when it came off and was glued on elsewhere.
+
+A block of loud, clear or disordered speech makes the same step, so only the user can say which it is.
+"""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -24,7 +27,7 @@ class Regluing:
 
     def __str__(self) -> str:
         shift = ", ".join(f"{axis} {value:+.1f}" for axis, value in zip("xyz", self.shift, strict=True))
-        return f"{self.coil} was re-glued: from {self.first} to {self.last} it is off by {shift} mm"
+        return f"{self.coil} is off its usual place by {shift} mm from {self.first} to {self.last}"
 
 
 def find_regluings(coil: str, names: list[str], means: Floats, content: Floats) -> list[Regluing]:

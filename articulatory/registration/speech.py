@@ -32,10 +32,16 @@ class SpeechFrames:
 
 
 def speech_frames(recording: Recording) -> Mask:
-    """(frames,) true in speech: by the phones, else by the sound, else by the tongue's movement."""
+    """(frames,) true in speech: by the phones or words, else by the sound, else by the tongue's movement."""
     frames = len(recording.times)
     if recording.phones:
         return recording.timeline.mask(frames)
+    if recording.words:
+        mask = np.zeros(frames, bool)
+        for word in recording.words:
+            mask[slice(*np.searchsorted(recording.times, (word.start, word.end)))] = True
+        if mask.any():
+            return mask
     if recording.audio is not None and recording.audio.any():
         edges = (np.arange(frames + 1) * recording.sample_rate // FRAME_RATE).clip(0, len(recording.audio))
         power = uniform_filter1d(np.diff(np.r_[0, np.cumsum(recording.audio**2, dtype=float)][edges]), 5)

@@ -12,6 +12,7 @@ from articulatory.core.timing import FRAME_RATE
 from articulatory.ema.recording import Recording
 from articulatory.ema.roles import ROLES
 from articulatory.registration.face import lip_closures
+from articulatory.registration.groups import find_groups
 from articulatory.registration.regluing import Regluing, find_regluings
 from articulatory.registration.speech import SpeechFrames, speech_frames
 
@@ -25,52 +26,68 @@ class Session:
 
     names: tuple[str, ...]  # in the order of recording
     coils: tuple[str, ...]  # those with a role that worked in most recordings
-    regluings: tuple[Regluing, ...] = ()
+    regluings: tuple[Regluing, ...] = ()  # the steps in all of them, which are only reported
+    corrections: tuple[Regluing, ...] = ()  # the steps that are undone, on request
+    groups: tuple[tuple[str, ...], ...] = ()  # if they seem to be of several speakers or sessions
 
-    def compensate(self, recording: Recording) -> Recording:
-        """The recording with re-glued coils moved back, and with exactly the session's coils."""
+    def compensate(self, recording: Recording, *, corrected: bool = True) -> Recording:
+        """The recording with exactly the session's coils, and with the corrections if there are any."""
         positions = _select(recording, self.coils)
-        if self.regluings:
+        if corrected and self.corrections:
             # A recording that was not surveyed goes with the one before it in the alphabet.
-            place = self.names.index(
-                max((n for n in self.names if n <= recording.name), default=self.names[0])
-            )
-            for regluing in self.regluings:
+            before = max((name for name in self.names if name <= recording.name), default=self.names[0])
+            place = self.names.index(before)
+            for regluing in self.corrections:
                 if self.names.index(regluing.first) <= place <= self.names.index(regluing.last):
                     positions[:, self.coils.index(regluing.coil)] -= regluing.shift
         return replace(recording, coils=self.coils, positions=positions, sensors=())
 
 
 def survey(
-    recordings: Sequence[Recording], eligible: Sequence[int]
+    recordings: Sequence[Recording], eligible: Sequence[int], *, correct_regluing: bool = False
 ) -> tuple[Session, SpeechFrames, list[float]]:
-    """The session; and of eligible recordings, speech frames with re-gluings undone, and lip closures."""
+    """The session, a sample of speech frames, and lip closures.
+
+    Whatever is fitted comes from the eligible recordings alone. What is only reported comes from all.
+    """
     sampled = {eligible[round(at)] for at in np.linspace(0, len(eligible) - 1, SAMPLED_RECORDINGS)}
-    names, means, contents, excerpts, closures = [], [], [], [], []
+    names, centres, seconds, contents, excerpts, closures = [], [], [], [], [], []
     for index in tqdm(range(len(recordings)), "calibrating", unit="file", delay=1, leave=False, disable=None):
         recording = recordings[index]
         positions = _select(recording, ROLES)[speech_frames(recording)]
         counts = np.isfinite(positions).sum(axis=0)
         names.append(recording.name)
-        means.append(np.nansum(positions, axis=0) / np.where(counts > len(positions) / 4, counts, np.nan))
+        centres.append(np.nansum(positions, axis=0) / np.where(counts > len(positions) / 4, counts, np.nan))
+        seconds.append(len(positions) / FRAME_RATE)
         contents.append(_phone_shares(recording))
         if index in sampled:
             kept = positions[:: 1 + len(positions) * len(sampled) // SAMPLED_FRAMES].copy()
             excerpts.append(Recording(ROLES, np.arange(len(kept)) / FRAME_RATE, kept, recording.name))
             closures.append(lip_closures(recording))
 
-    tracks = dict(zip(ROLES, np.swapaxes(means, 0, 1), strict=True))
-    working = {coil: np.isfinite(track[:, 0]).sum() for coil, track in tracks.items()}
-    coils = tuple(coil for coil in ROLES if working[coil] > max(working.values()) / 2)
+    means = np.array(centres)
+    fitted = np.where(np.isin(range(len(names)), eligible)[:, None, None], means, np.nan)
+    working = np.isfinite(fitted[..., 0]).sum(axis=0)
+    used = np.flatnonzero(working > working.max() / 2)
+    coils = tuple(ROLES[at] for at in used)
     phones = sorted(set().union(*contents))
     content = np.array([[shares[phone] for phone in phones] for shares in contents])
-    regluings = [found for coil in coils for found in find_regluings(coil, names, tracks[coil], content)]
-    session = Session(tuple(names), coils, tuple(regluings))
 
+    def steps(places: Floats) -> tuple[Regluing, ...]:
+        return tuple(step for at in used for step in find_regluings(ROLES[at], names, places[:, at], content))
+
+    found, groups = steps(fitted), find_groups(means[:, used], np.array(seconds)) if coils else []
+    session = Session(
+        tuple(names),
+        coils,
+        regluings=found if len(eligible) == len(names) else steps(means),
+        corrections=found if correct_regluing else (),
+        groups=tuple(tuple(names[at] for at in group) for group in groups if len(groups) > 1),
+    )
     sample = SpeechFrames(
         coils, np.concatenate([session.compensate(excerpt).positions for excerpt in excerpts])
     )
-    lips_moved = any(regluing.coil.endswith("lip") for regluing in regluings)
+    lips_moved = any(step.coil.endswith("lip") for step in session.corrections)
     return session, sample, [] if lips_moved else [closure for some in closures for closure in some]
 
 

@@ -11,7 +11,11 @@ from synth.corpora.pairing import Utterance
 
 def add_setup_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the recordings").add_argument
-    add("--coils", metavar="T1=NAME,...", help="roles T1-T4 TL TR jaw upperlip lowerlip, by name or number")
+    add(
+        "--coils",
+        metavar="T1=NAME,...",
+        help="roles T1-T4 TL TR jaw upperlip lowerlip velum, by name or number",
+    )
     add("--units", help="mm, cm, m, 0.01mm or um (default: the format's)")
     add("--axes", help="where the file's x, y and z point, as in forward,left,up (default: the format's)")
     add("--reference", type=names, default=(), metavar="A,B,C", help="coils on the head, to correct for it")

@@ -32,8 +32,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--shape", type=Path, metavar="MODEL", help="a shape model (default: built in)")
     add("--palate", type=Path, metavar="FILE", help="a mesh or a trace (default: estimated from speech)")
     add("--palate-coil", metavar="COIL", help="the coil that drew the trace, if that is an EMA recording")
-    add("--phoneset", default="auto", help="of the labels: arpabet, combilex, mocha or ipa")
+    add("--phoneset", default="auto", help="of the labels: arpabet, combilex, mocha, sampa or ipa")
+    add("--tier", help="the TextGrid tier to read, by name or number")
     add("--accent", choices=("us", "gb"), default="us", help="of the labels (us)")
+    add(
+        "--correct-regluing",
+        action="store_true",
+        help="take a step in a coil's position for a re-gluing, and undo it in the fit",
+    )
     add_setup_options(parser)
 
 
@@ -52,11 +58,13 @@ def run(options: argparse.Namespace) -> None:
     for fault in faults:
         report.text(f"Left out: {fault}")
     for speaker, some in speakers.items():
-        recordings, head = load_takes(some, setup, LabelSettings(options.phoneset, accent=options.accent))
+        recordings, head = load_takes(
+            some, setup, LabelSettings(options.phoneset, accent=options.accent, tier=options.tier)
+        )
         palate = (
             setup.trace(options.palate, options.palate_coil, head) if options.palate_coil else options.palate
         )
-        registration = register(recordings, shape, palate=palate)
+        registration = register(recordings, shape, palate=palate, correct_regluing=options.correct_regluing)
         for clip, take in zip(registration, some, strict=True):
             for path in files[take.name]:
                 if clip.audio is None and len(files) > 1 and path.suffix.lower() == ".wav":

@@ -2,10 +2,13 @@
 
 import argparse
 import logging
+from dataclasses import replace
+from os.path import isfile
 from pathlib import Path
 from typing import Any
 
 from articulatory.core.errors import InputError
+from articulatory.core.files import find_notices, read_text
 from articulatory.shape.loading import load_shape, model_suffix, save_shape
 from synth.cli.options import add_outputs, between
 
@@ -29,6 +32,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     build.add_argument("--pose", type=between(1, 1000), default=8, metavar="N", help="most pose weights (8)")
     build.add_argument("--palate", type=Path, metavar="MESH", help="a palate in the frame of the tongues")
 
+    terms: dict[str, Any] = {
+        "metavar": "TEXT",
+        "help": "its licence, or a file with it; goes into every output",
+    }
+    build.add_argument("--terms", **terms)
+
     judge = actions.add_parser("evaluate", help="measure compactness, generalisation and specificity")
     judge.add_argument("meshes", **meshes)
     add_outputs(judge, ".html with plots, or .json")
@@ -39,6 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     convert = actions.add_parser("convert", help="write a model as .npz or as the thesis's YAML")
     convert.add_argument("model", type=Path, nargs="?", help="default: the built-in model")
     add_outputs(convert, ".npz or .yaml", required=True)
+    convert.add_argument("--terms", **terms)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -53,9 +63,20 @@ def run(options: argparse.Namespace) -> None:
         model = collection.model(anatomy_size=options.anatomy, pose_size=options.pose)
     else:
         model = load_shape(options.model)
+    model = replace(model, terms=_terms(options) or model.terms)
     for path in options.output:
         save_shape(model, path)
         log.info("%s: %d anatomy and %d pose weights.", path, model.anatomy_size, model.pose_size)
+
+
+def _terms(options: argparse.Namespace) -> str:
+    """As stated, or else those that lie beside the meshes."""
+    if options.terms:
+        return read_text(options.terms).strip() if isfile(options.terms) else options.terms  # noqa: PTH113
+    if options.action != "build":
+        return ""
+    notices = find_notices(options.meshes if options.meshes.is_dir() else options.meshes.parent)
+    return "\n\n".join(read_text(path).strip() for path in notices.values())
 
 
 def evaluate(options: argparse.Namespace) -> None:

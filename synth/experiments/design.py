@@ -64,7 +64,7 @@ def _register_again(pipeline: Pipeline, shape: Path | None) -> RegisteredCorpus:
     shape = shape or workspace.once("second-shape", _truncate, recipe.motion.shape or BUILT_IN) / "shape.npz"
     utterances = [pipeline.utterances[name] for name in pipeline.registration.files]
     recipe = replace(recipe, motion=replace(recipe.motion, shape=shape, mouth=None))
-    return register_corpus(workspace, utterances, pipeline.timelines, pipeline.parts.training, recipe)
+    return register_corpus(workspace, utterances, pipeline.timelines, pipeline.parts, recipe)
 
 
 def _truncate(folder: Path, source: Path) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from articulatory.core.errors import InputError
 from articulatory.core.files import PathLike
+from articulatory.core.publishing import publishing
 from articulatory.shape.loading import load_shape
 from articulatory.shape.mouth import Mouth
 from synth.corpora.layouts import find_utterances
@@ -20,6 +21,7 @@ from synth.training.learning import learn
 from synth.training.pipeline import Pipeline
 from synth.training.products import score_model
 from synth.training.recipe import load_recipe
+from synth.training.results import EXPERIMENTS
 from synth.training.run import prepared, write_json
 from synth.training.settings import Recipe, Split
 
@@ -55,7 +57,7 @@ def run_experiments(
         load_shape(second_shape)  # a wrong file is reported now, not after hours of training
     if thesis:
         settings = _as_thesis(settings, corpus)
-    with prepared(settings, corpus, out, jobs=jobs, scheduler=scheduler) as pipeline:
+    with prepared(settings, corpus, out, EXPERIMENTS, jobs=jobs, scheduler=scheduler) as pipeline:
         results: dict[str, Any] = {
             "corpus": pipeline.card.title,
             "simulated": pipeline.card.simulated,
@@ -65,6 +67,8 @@ def run_experiments(
             "sizes": {},
             "tables": {},
         }
+        if not pipeline.parts.test:
+            raise InputError("no utterance is left for the test. Raise split.test.")
         for experiment in experiments(pipeline, _possible(pipeline, tables), second_shape):
             names = tuple(stream.name for stream in experiment.streams)
             datasets = pipeline.datasets(names, *experiment.sources, prosody=True)
@@ -76,8 +80,12 @@ def run_experiments(
                 for system in SYSTEMS
                 if system in systems
             }
-        write_json(out / "experiments.json", results)
-        return write_results(out, results)
+        if set(results["tables"]) - {"6.2"}:
+            results |= pipeline.registration.steps
+            results["setup"] = " ".join([results["setup"], *pipeline.registration.warnings])
+        with publishing(out, replaces=EXPERIMENTS) as draft:
+            write_json(draft / "experiments.json", results)
+            return write_results(draft, results)
 
 
 def _train_and_score(

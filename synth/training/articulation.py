@@ -1,19 +1,19 @@
 """The stages that turn coil recordings into tongue poses."""
 
+import logging
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from articulatory.core.errors import InputError
 from articulatory.core.files import Lazy, read_arrays, write_arrays
 from articulatory.core.timing import FRAME_RATE
-from articulatory.ema.recording import FACE_COILS, TONGUE_COILS, Recording
+from articulatory.ema.recording import FACE_COILS, TONGUE_COILS, VELUM, Recording
 from articulatory.ema.setup import Setup
-from articulatory.registration.calibration import Calibration
+from articulatory.registration.calibration import Calibration, calibrate
 from articulatory.registration.quality import Quality
-from articulatory.registration.register import register
 from articulatory.registration.tracking import track
 from articulatory.shape.loading import load_shape
 from articulatory.shape.model import BUILT_IN
@@ -23,11 +23,13 @@ from synth.corpora.corpus import load_coils, only
 from synth.corpora.pairing import Utterance
 from synth.motion import FACE, MOUTH, SHAPE, pose_metric
 from synth.training.dataset import read_timeline
-from synth.training.selection import spread
+from synth.training.selection import Parts, head_frame, spread
 from synth.training.settings import Recipe
 from synth.training.workspace import Workspace
 
 QUALITY_SAMPLE = 200  # utterances
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,23 @@ class RegisteredCorpus:
     mouth_file: Path
     shape_file: Path
     quality: dict[str, float]
-    findings: tuple[str, ...]
+    calibration: Calibration
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.calibration.findings
+
+    @property
+    def steps(self) -> dict[str, Any]:
+        """For a file of results: the steps in the coils' positions, those corrected, and mixed speakers."""
+        session = self.calibration.session
+        return {
+            "regluing": {
+                "found": [vars(step) for step in session.regluings],
+                "corrected": [vars(step) for step in session.corrections],
+            },
+            "coil_groups": session.groups,
+        }
 
     @property
     def coils(self) -> tuple[str, ...]:
@@ -51,22 +69,26 @@ def register_corpus(
     workspace: Workspace,
     utterances: list[Utterance],
     timelines: dict[str, Path],
-    training: list[str],
+    parts: Parts,
     recipe: Recipe,
 ) -> RegisteredCorpus:
     corpus, motion = only(Setup, recipe.corpus), recipe.motion
     takes = {each.name: Utterance(each.name, ema=each.ema, span=each.span) for each in utterances}
     timed = [(take, timelines[name]) for name, take in takes.items()]
-    fit_on = np.flatnonzero(np.isin(list(takes), training)).tolist()
-    folder = workspace.once(
-        "anatomy", _calibrate, timed, fit_on, corpus, motion.shape or BUILT_IN, motion.palate, motion.mouth
-    )
-    files = workspace.each(
-        "register", _track, {name: (take,) for name, take in takes.items()}, corpus, folder
-    )
+    fit_on = np.flatnonzero(np.isin(list(takes), parts.training)).tolist()
+    frames = {name: head_frame(take, corpus) for name, take in takes.items()}
+    anatomy = motion.shape or BUILT_IN, motion.palate, motion.mouth, motion.correct_regluing
+    folder = workspace.once("anatomy", _calibrate, timed, frames, fit_on, corpus, *anatomy)
+    calibration = _calibration(folder)
+    if "anatomy" not in workspace.seconds:  # else it has just said so
+        for finding in calibration.findings:
+            log.warning("%s", finding)
+    learned = set(takes) - set(parts.test) if calibration.session.corrections else set()
+    inputs = {name: (take, frames[name], name in learned) for name, take in takes.items()}
+    files = workspace.each("register", _track, inputs, corpus, folder)
     sample = spread([(take, timeline) for take, timeline in timed if take.name in files], QUALITY_SAMPLE)
-    quality = workspace.value("registration-scores", _quality, sample, corpus, folder)
-    return RegisteredCorpus(files, folder / MOUTH, folder / SHAPE, quality, _calibration(folder).notes)
+    quality = workspace.value("registration-scores", _quality, sample, frames, corpus, folder)
+    return RegisteredCorpus(files, folder / MOUTH, folder / SHAPE, quality, calibration)
 
 
 def observed_coils(path: Path) -> Recording:
@@ -85,17 +107,19 @@ def _with_phones(pair: tuple[Utterance, Path], corpus: Setup) -> Recording:
 def _calibrate(
     folder: Path,
     timed: list[tuple[Utterance, Path]],
+    frames: object,
     fit_on: list[int],
     corpus: Setup,
     shape_file: Path,
     palate: Path | None,
     mouth_file: Path | None,
+    correct: bool,
 ) -> None:
     shape, mouth = load_shape(shape_file), Mouth.load(mouth_file) if mouth_file else None
-    if mouth and mouth.basis.shape != shape.core[0, 1:].shape:
-        raise InputError(f"{mouth_file} was not fitted with the shape model {shape_file}.")
     recordings = Lazy(lambda pair: _with_phones(pair, corpus), timed)
-    register(recordings, shape, palate=palate, mouth=mouth, fit_on=fit_on).calibration.save(folder)
+    calibrate(recordings, shape, palate=palate, mouth=mouth, fit_on=fit_on, correct_regluing=correct).save(
+        folder
+    )
     shape.save(folder / SHAPE)
 
 
@@ -103,15 +127,21 @@ _calibration = lru_cache(maxsize=1)(Calibration.load)
 _metric = lru_cache(maxsize=1)(pose_metric)
 
 
-def _track(path: Path, take: Utterance, corpus: Setup, folder: Path) -> None:
+def _track(path: Path, take: Utterance, frame: object, corrected: bool, corpus: Setup, folder: Path) -> None:
+    """The coils' own streams are `corrected` only where a model learns them, never where it is scored."""
     calibration = _calibration(folder)
-    pose, face = track(calibration.compensate(load_coils(take, corpus)), calibration.mouth)
-    raw = calibration.compensate(load_coils(take, replace(corpus, cutoff=0)))
+    recording = calibration.compensate(load_coils(take, corpus))
+    pose, face = track(recording, calibration.mouth)
+    raw = calibration.session.compensate(load_coils(take, replace(corpus, cutoff=0)), corrected=corrected)
     streams = {POSE: pose @ _metric(calibration.mouth), FACE: face.reshape(len(face), -1), **raw.tracks()}
+    if calibration.velum:
+        streams[VELUM] = calibration.velum.opening(recording)
     write_arrays(path, {name: each.astype(np.float32) for name, each in streams.items()})
 
 
-def _quality(timed: list[tuple[Utterance, Path]], corpus: Setup, folder: Path) -> dict[str, float]:
+def _quality(
+    timed: list[tuple[Utterance, Path]], frames: object, corpus: Setup, folder: Path
+) -> dict[str, float]:
     calibration = _calibration(folder)
     recordings = (calibration.compensate(_with_phones(pair, corpus)) for pair in timed)
     mouth = calibration.mouth

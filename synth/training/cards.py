@@ -24,7 +24,7 @@ def movement_note(card: Card) -> str:
     return SIMULATED if card.simulated else f"Movement learned from the coil data of {card.title}."
 
 
-def model_card(kind: Kind, card: Card, facts: dict[str, Any], scores: Summary) -> str:
+def model_card(kind: Kind, card: Card, facts: dict[str, Any], scores: Summary, shape_terms: str = "") -> str:
     lines = [f"# {card.title}: tonguesynth {kind}", ""]
     if kind == "motion":
         lines += [movement_note(card), ""]
@@ -43,4 +43,6 @@ def model_card(kind: Kind, card: Card, facts: dict[str, Any], scores: Summary) -
         ]
         rows = [SCORE_HEADER, ["---"] * len(SCORE_HEADER), *score_rows(scores)]
         lines += [f"| {' | '.join(row)} |" for row in rows]
+    if shape_terms:
+        lines += ["", "## Terms of the shape model", "", shape_terms]
     return "\n".join(lines) + "\n"

@@ -1,6 +1,7 @@
 """A corpus made ready for training. Each stage runs when its result is first asked for."""
 
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
@@ -20,7 +21,12 @@ class Pipeline:
         self.recipe, self.corpus, self.workspace = recipe, corpus, workspace
         found = find_utterances(corpus, recipe.corpus.layout, speaker=recipe.corpus.speaker)
         self.utterances = {utterance.name: utterance for utterance in found}
-        self.verdicts = selection.check(workspace, self.utterances, recipe.corpus)
+        self.verdicts = [
+            replace(verdict, voice_fault="the setting voice.leave_out names it.")
+            if any(fnmatchcase(verdict.name.lower(), pattern.lower()) for pattern in recipe.voice.leave_out)
+            else verdict
+            for verdict in selection.check(workspace, self.utterances, recipe.corpus)
+        ]
         # A corpus with no audio at all trains only motion, and one with no EMA only a voice.
         wanted = {
             "voice": recipe.voice.train and any(each.audio for each in found),
@@ -33,6 +39,12 @@ class Pipeline:
             )
         names = set().union(*self.usable.values())
         self.parts = selection.split([name for name in self.utterances if name in names], recipe.split)
+        for kind, usable in self.usable.items():
+            if usable.isdisjoint(self.parts.training):
+                raise InputError(
+                    f"every utterance that can train the {kind} is held out. Use --set split.order=random, "
+                    f"or --set {kind}.train=false."
+                )
         self._used = set().union(*vars(self.parts).values())
 
     def _usable(self, kind: str) -> set[str]:
@@ -76,7 +88,7 @@ class Pipeline:
     def registration(self) -> articulation.RegisteredCorpus:
         utterances = self._among(self.usable["motion"] & self.timelines.keys())
         return articulation.register_corpus(
-            self.workspace, utterances, self.timelines, self.parts.training, self.recipe
+            self.workspace, utterances, self.timelines, self.parts, self.recipe
         )
 
     def datasets(self, streams: tuple[str, ...], *sources: dict[str, Path], prosody: bool) -> list[Dataset]:

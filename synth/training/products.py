@@ -1,13 +1,13 @@
 """Training, scoring and packing the two things that a run leaves: a voice and a motion model."""
 
 import logging
-import re
 import shutil
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from articulatory.core.files import checksum, find_notices
 from articulatory.shape.model import ShapeModel
 from articulatory.shape.mouth import Mouth
 from synth import motion
@@ -41,24 +41,32 @@ class Product:
 def make_voice(pipeline: Pipeline) -> Product:
     recipe, workspace = pipeline.recipe, pipeline.workspace
     streams = acoustic_streams(next(iter(pipeline.features.values())))
-    model, test, phones, facts = _train(pipeline, "voice", streams, pipeline.features)
+    model, test, phones, facts, notices = _train(pipeline, "voice", streams, pipeline.features)
     scores = workspace.value("voice-scores", score_model, model, test)["scores"]
     fields = {"sample_rate": recipe.voice.sample_rate, "language": recipe.corpus.language, "phones": phones}
     files = {MODEL: model} | ({LEXICON: recipe.corpus.lexicon} if recipe.corpus.lexicon else {})
-    return Product(_pack(pipeline, "voice", files, fields, facts, scores), scores, facts)
+    return Product(_pack(pipeline, "voice", files | notices, fields, facts, scores), scores, facts)
 
 
 def make_motion(pipeline: Pipeline) -> Product:
     registration = pipeline.registration
-    streams = motion.motion_streams(registration.mouth)
-    model, test, phones, facts = _train(pipeline, "motion", streams, registration.files)
+    streams = motion.motion_streams(registration.mouth, velum=registration.calibration.velum is not None)
+    model, test, phones, facts, notices = _train(pipeline, "motion", streams, registration.files)
     shape = pipeline.recipe.motion.shape
     facts["shape model"] = f"{shape.name}, whose terms apply too" if shape else "built in"
+    facts["coils"] = (
+        " ".join(registration.warnings).removesuffix(".") or "as recorded; no re-gluing was found"
+    )
     files = {MODEL: model, motion.MOUTH: registration.mouth_file, motion.SHAPE: registration.shape_file}
-    fields = {"note": movement_note(pipeline.card), "phones": phones}
+    terms = ShapeModel.load(registration.shape_file).notice
+    fields = {
+        "note": movement_note(pipeline.card),
+        "language": pipeline.recipe.corpus.language,
+        "phones": phones,
+    }
     test = replace(test, streams=registration.coils, trimmed=False)
     scores = pipeline.workspace.value("motion-scores", _score_motion, *files.values(), phones, test)["scores"]
-    return Product(_pack(pipeline, "motion", files, fields, facts, scores), scores, facts)
+    return Product(_pack(pipeline, "motion", files | notices, fields, facts, scores, terms), scores, facts)
 
 
 def score_model(
@@ -94,8 +102,8 @@ def starting_point(kind: Kind, settings: Trained, *, small: bool) -> Path | None
 
 def _train(
     pipeline: Pipeline, kind: Kind, streams: tuple[Stream, ...], source: dict[str, Path]
-) -> tuple[Path, Dataset, list[str], dict[str, Any]]:
-    """The model, the test set, the phones it knows, and the facts for its card."""
+) -> tuple[Path, Dataset, list[str], dict[str, Any], dict[str, Path]]:
+    """The model, the test set, the phones it knows, the facts for its card, and the notices to go with it."""
     settings: Trained = getattr(pipeline.recipe, kind)
     names = tuple(stream.name for stream in streams)
     training, validation, test = pipeline.datasets(names, source, prosody=kind == "voice")
@@ -109,10 +117,18 @@ def _train(
         "utterances": f"{len(training.files)} for training ({seconds / 60:.1f} minutes without pauses), "
         f"{len(validation.files)} for validation, {len(test.files)} for the test",
     }
+    notices = find_notices(pipeline.corpus)
     if start := starting_point(kind, settings, small=seconds / 60 < SMALL_CORPUS[kind]):
         with opening(start, kind) as manifest:
             facts["adapted from"] = f"{manifest['title']}, whose terms apply too"
+        taken = set(map(checksum, notices.values()))
+        for name, path in find_notices(start).items():
+            if checksum(path) not in taken:
+                while name in notices:
+                    name += f"-{start.resolve().name}"
+                notices[name] = path
         log.info("%s: adapting %s", kind, manifest["title"])
+    facts |= {"notices": ", ".join(notices)} if notices else {}
     model = learn(
         pipeline.workspace,
         pipeline.recipe,
@@ -123,20 +139,21 @@ def _train(
         durations=kind == "voice",
         start=start and start / MODEL,
     )
-    return model, test, sorted(phones | {""}), facts
+    return model, test, sorted(phones | {""}), facts, notices
 
 
 def _pack(
-    pipeline: Pipeline, kind: Kind, files: dict[str, Path], fields: dict, facts: dict, scores: Summary
+    pipeline: Pipeline,
+    kind: Kind,
+    files: dict[str, Path],
+    fields: dict,
+    facts: dict,
+    scores: Summary,
+    shape_terms: str = "",
 ) -> Path:
     card, accent = pipeline.card, pipeline.recipe.corpus.accent
-    # A corpus's licence may ask that its notice goes with whatever is made from it.
-    notices = (
-        path for path in pipeline.corpus.iterdir() if re.match("COPYING|LICEN[CS]E", path.name.upper())
-    )
-    files = files | {path.name: path for path in notices if path.is_file()}
     fields = {"title": card.title, "accent": accent, **fields}
-    text = model_card(kind, card, facts, scores)
+    text = model_card(kind, card, facts, scores, shape_terms)
     return pipeline.workspace.once(kind, _write_folder, kind, files, fields, text)
 
 

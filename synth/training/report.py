@@ -1,5 +1,6 @@
 """A run's report.html: scores, trajectories, spectrograms and speech to listen to."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -25,12 +26,16 @@ from synth.voices.trained import TrainedVoice
 SHOWN = 3  # test utterances
 
 
-def write_report(path: Path, pipeline: Pipeline, products: dict[str, Product]) -> None:
+def write_report(
+    path: Path, pipeline: Pipeline, products: dict[str, Product], earlier: Sequence[str]
+) -> None:
     report = Report(f"Training report: {pipeline.card.title}")
     report.text(
         "Scores are the measures of the thesis (6.3.6) on the test utterances, generated on their own phone "
         "times, with pauses left out."
     )
+    for kind in earlier:
+        report.text(f"{kind}/ is from an earlier run. Its scores are in its README.md, not here.")
     for kind, describe in (("voice", _describe_voice), ("motion", _describe_motion)):
         if product := products.get(kind):
             report.heading(kind.capitalize())
@@ -67,8 +72,8 @@ def _describe_motion(report: Report, pipeline: Pipeline, product: Product) -> No
         timeline = read_timeline(pipeline.timelines[name])
         observed, predicted = observed_coils(registration.files[name]), motion.move(timeline).coils()
         report.figure(plot_trajectories(observed, predicted, timeline.phones), f"{name} {timeline.text}")
-    report.heading("RegisteredCorpus").table(("figure", "value"), registration.quality.items())
-    for finding in registration.findings:
+    report.heading("Registration").table(("figure", "value"), registration.quality.items())
+    for finding in registration.calibration.notes:
         report.text(finding)
 
 

@@ -2,7 +2,8 @@
 
 import dataclasses
 import json
-from collections.abc import Iterator, Sequence
+import shutil
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,18 +12,20 @@ from filelock import FileLock, Timeout
 
 from articulatory.core.errors import EnvironmentFault, InputError
 from articulatory.core.files import PathLike, write_text
-from synth.folders import Kind, manifest_path
+from articulatory.core.publishing import publishing
+from synth.corpora.corpus import forget_files
+from synth.folders import KINDS, Kind, manifest_path
 from synth.parallel import cores
 from synth.training.pipeline import Pipeline
-from synth.training.products import Product, make_motion, make_voice, starting_point
+from synth.training.preflight import check_anatomy, check_start
+from synth.training.products import Product, make_motion, make_voice
 from synth.training.recipe import load_recipe
 from synth.training.report import write_report
+from synth.training.results import METRICS, RECIPE, REPORT, TRAINING, claim, editable
 from synth.training.settings import Recipe
 from synth.training.simulated import simulate
 from synth.training.workers import workers
-from synth.training.workspace import Workspace, publish
-
-KINDS: tuple[Kind, ...] = ("voice", "motion")
+from synth.training.workspace import Workspace
 
 
 def train(
@@ -39,30 +42,30 @@ def train(
     `changes` are `key=value` settings. Called again, it goes on where it stopped.
     """
     settings, out = load_recipe(recipe, changes), Path(out)
-    for kind in KINDS:
-        if getattr(settings, kind).train:
-            starting_point(kind, getattr(settings, kind), small=False)
-            if (
-                (out / kind).exists()
-                and not manifest_path(out / kind, kind).exists()
-                and any((out / kind).iterdir())
-            ):
-                raise InputError(
-                    f"{out / kind} is not from a run, and would be replaced. Choose another --out."
-                )
-    with prepared(settings, corpus, out, jobs=jobs, scheduler=scheduler) as pipeline:
-        products: dict[str, Product] = {}
-        for kind, make in (("motion", make_motion), ("voice", make_voice)):
-            if kind in pipeline.usable:
-                products[kind] = make(pipeline)
-                publish(products[kind].folder, out / kind)
+    kinds = [kind for kind in KINDS if getattr(settings, kind).train]
+    for kind in kinds:
+        check_start(kind, getattr(settings, kind), out)
+    with prepared(settings, corpus, out, TRAINING, kinds, jobs=jobs, scheduler=scheduler) as pipeline:
+        products: dict[str, Product] = {
+            kind: make(pipeline)
+            for kind, make in (("motion", make_motion), ("voice", make_voice))
+            if kind in pipeline.usable
+        }
         metrics: dict[str, Any] = {kind: product.scores for kind, product in products.items()}
         if "motion" in products:
             metrics |= {"registration": pipeline.registration.quality, "simulated": pipeline.card.simulated}
+            metrics |= pipeline.registration.steps
         metrics |= {"split": vars(pipeline.parts), "left_out": pipeline.workspace.left_out}
-        write_report(out / "report.html", pipeline, products)
-        write_json(out / "recipe.json", dataclasses.asdict(pipeline.recipe))
-        write_json(out / "metrics.json", metrics | {"seconds": pipeline.workspace.seconds})
+        earlier = [
+            kind for kind in KINDS if kind not in products and manifest_path(out / kind, kind).exists()
+        ]
+        metrics |= {"from_earlier_run": earlier} if earlier else {}
+        with publishing(out, editable=editable, replaces=products) as draft:
+            for name, product in products.items():
+                shutil.copytree(product.folder, draft / name)
+            write_report(draft / REPORT, pipeline, products, earlier)
+            write_json(draft / RECIPE, dataclasses.asdict(pipeline.recipe))
+            write_json(draft / METRICS, metrics | {"seconds": pipeline.workspace.seconds})
     return metrics
 
 
@@ -71,11 +74,16 @@ def prepared(
     recipe: Recipe,
     corpus: PathLike | None,
     out: Path,
+    names: Collection[str],
+    kinds: Collection[Kind] = (),
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Iterator[Pipeline]:
-    """The checked corpus, with the run folder locked and the workers ready."""
+    """The checked corpus, with the run folder locked and the workers ready.
+
+    `names` and `kinds` are the files and models that will be published in `out`.
+    """
     simulated = bool(recipe.simulation.utterances or recipe.simulation.sentences)
     if simulated and corpus is not None:
         raise InputError("this recipe makes its own corpus. Leave out --corpus.")
@@ -83,6 +91,9 @@ def prepared(
         raise InputError(f"{corpus} is not a folder." if corpus else "this recipe needs --corpus DIR.")
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs must be at least 1, not {jobs}.")
+    if recipe.motion.train:
+        check_anatomy(recipe.motion)
+    forget_files()
     workspace = Workspace(out.resolve() / "stages", jobs or cores())
     workspace.folder.mkdir(parents=True, exist_ok=True)
     try:
@@ -90,6 +101,7 @@ def prepared(
     except Timeout:
         raise EnvironmentFault(f"another run is using {out}. Wait for it, or choose another --out.") from None
     with lock, workers(workspace.jobs, scheduler):
+        claim(out, names, kinds)
         recipe, folder = simulate(workspace, recipe) if corpus is None else (recipe, Path(corpus).resolve())
         yield Pipeline(recipe, folder, workspace)
 

@@ -7,8 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from articulatory.core.errors import InputError
+from articulatory.ema.head import HeadFrame
+from articulatory.ema.setup import Setup
 from synth.corpora.check import check_corpus, check_utterance
-from synth.corpora.corpus import CorpusSettings
+from synth.corpora.corpus import CorpusSettings, only, session_frame
 from synth.corpora.diagnosis import Verdict
 from synth.corpora.pairing import Utterance
 from synth.training.settings import Split
@@ -25,12 +27,20 @@ class Parts:
 
 
 def check(workspace: Workspace, utterances: dict[str, Utterance], settings: CorpusSettings) -> list[Verdict]:
-    inputs = {name: (utterance,) for name, utterance in utterances.items()}
+    inputs = {name: (each, head_frame(each, settings)) for name, each in utterances.items()}
     files = workspace.each("check", _check, inputs, settings, suffix=".json")
     return check_corpus([Verdict(**json.loads(path.read_bytes())) for path in files.values()], settings)
 
 
-def _check(path: Path, utterance: Utterance, settings: CorpusSettings) -> None:
+def head_frame(utterance: Utterance, setup: Setup) -> HeadFrame | str | None:
+    """For the fingerprint of a stage that reads coils: their frame comes from another file of the session."""
+    try:
+        return session_frame(only(Setup, setup), utterance.ema) if utterance.ema else None
+    except (InputError, OSError) as error:  # the check names the utterances that this costs
+        return str(error)
+
+
+def _check(path: Path, utterance: Utterance, frame: object, settings: CorpusSettings) -> None:
     path.write_text(
         json.dumps(vars(check_utterance(utterance, settings)), default=lambda number: number.item())
     )

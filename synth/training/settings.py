@@ -63,6 +63,7 @@ class VoiceSettings(Trained):
     sample_rate: int = 16_000
     f0_min: Annotated[float, Field(ge=40, le=500)] | None = None  # Hz; unset, it is found from the data
     f0_max: Annotated[float, Field(le=1500)] | None = None
+    leave_out: tuple[str, ...] = ()  # utterances that train only the motion, with * and ? as wildcards
 
     def __post_init__(self) -> None:
         if self.f0_max is not None and self.f0_max < (self.f0_min or 100):
@@ -87,6 +88,7 @@ class MotionSettings(Trained):
     shape: Path | None = None  # default: the built-in shape model
     palate: Path | None = None  # a mesh or a trace; default: estimated from the coils
     mouth: Path | None = None  # an already fitted mouth, in place of the estimate
+    correct_regluing: bool = False  # undo the steps in coil positions that the training utterances show
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from uuid import UUID, uuid4
 
 from joblib import parallel_config
 from threadpoolctl import threadpool_limits
@@ -21,7 +22,7 @@ def workers(jobs: int, scheduler: str | None) -> Iterator[None]:
     # Matrices here are small: BLAS threads would only spin, and make results depend on their number.
     with threadpool_limits(1, "blas"):
         if scheduler is None:
-            options = {"initializer": _follow, "initargs": (os.getpid(),), "inner_max_num_threads": 1}
+            options = {"initializer": _follow, "initargs": (os.getpid(), uuid4()), "inner_max_num_threads": 1}
             with parallel_config("loky", n_jobs=jobs, idle_worker_timeout=30, **options):
                 yield
             return
@@ -35,8 +36,11 @@ def workers(jobs: int, scheduler: str | None) -> Iterator[None]:
             yield
 
 
-def _follow(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and end when it does, even by kill -9."""
+def _follow(parent: int, run: UUID) -> None:
+    """Leave Ctrl-C to the parent, and end when it does, even by kill -9.
+
+    Another `run` gets new workers, which remember no file that has changed since.
+    """
 
     def watch() -> None:
         while os.getppid() == parent:

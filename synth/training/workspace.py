@@ -15,6 +15,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
@@ -27,11 +28,17 @@ log = logging.getLogger(__name__)
 
 
 def fingerprint(*values: Any) -> str:
-    text = json.dumps([STAGE_VERSION, values], default=_plain, sort_keys=True)
+    return _digest([STAGE_VERSION, values])
+
+
+def _digest(value: Any) -> str:
+    text = json.dumps(value, default=_plain, sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:20]
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.round(6).tolist()
     if isinstance(value, Path):
         if value.is_dir():
             return {path.relative_to(value).as_posix(): path for path in visible_files(value)}
@@ -59,7 +66,8 @@ class Workspace:
     def once(self, stage: str, build: Callable[..., None], *arguments: Any) -> Path:
         """The folder that `build(folder, *arguments)` fills. After a kill it gets its draft back."""
         result = self.folder / stage / fingerprint(*arguments)
-        if not result.exists():
+        if not _whole(result):
+            shutil.rmtree(result, ignore_errors=True)
             log.info("%s ...", stage)
             started = time.monotonic()
             draft = result.with_suffix(".draft")
@@ -68,6 +76,7 @@ class Workspace:
                 leftover.unlink()
             build(draft, *arguments)
             draft.rename(result)
+            _seal(result)
             self._took(stage, started)
         return result
 
@@ -96,7 +105,7 @@ class Workspace:
             name: self.folder / stage / (fingerprint(common, *arguments) + suffix)
             for name, arguments in inputs.items()
         }
-        due = [name for name, path in paths.items() if not path.exists() and not _refusal(path).exists()]
+        due = [name for name, path in paths.items() if not (_whole(path) or _whole(_refusal(path)))]
         if due:
             log.info("%s: %d utterances ...", stage, len(due))
             started = time.monotonic()
@@ -128,22 +137,22 @@ def _refusal(path: Path) -> Path:
 
 
 def _attempt(build: Callable[..., None], path: Path, *arguments: Any) -> None:
+    for stale in (path, _refusal(path)):
+        stale.unlink(missing_ok=True)
     try:
         with replacing(path) as draft:
             build(draft, *arguments)
+        _seal(path)
     except InputError as error:
         write_text(_refusal(path), str(error))
+        _seal(_refusal(path))
 
 
-def publish(source: Path, target: Path) -> None:
-    """Put a copy of a folder in the place of another, which stays whole until the copy is."""
-    if target.exists() and fingerprint(source) == fingerprint(target):
-        return
-    draft, old = (target.with_name(f".{target.name}.{state}") for state in ("draft", "old"))
-    for leftover in (draft, old):
-        shutil.rmtree(leftover, ignore_errors=True)
-    shutil.copytree(source, draft)
-    if target.exists():
-        target.rename(old)
-    draft.rename(target)
-    shutil.rmtree(old, ignore_errors=True)
+def _seal(result: Path) -> None:
+    write_text(result.with_suffix(".sum"), _digest(result))
+
+
+def _whole(result: Path) -> bool:
+    """Whether a result is as its stage left it. A crash or a bad copy can leave it empty or cut short."""
+    seal = result.with_suffix(".sum")
+    return result.exists() and seal.exists() and seal.read_bytes() == _digest(result).encode()

@@ -10,6 +10,7 @@ from articulatory.core.errors import InputError
 from articulatory.ema.preprocessing import prepare
 from articulatory.registration.calibration import Calibration, calibrate
 from articulatory.registration.quality import Quality
+from articulatory.registration.register import register
 from articulatory.registration.tracking import track
 from articulatory.shape.collection import read_collection
 from articulatory.shape.contact import Roof, keep_below_palate
@@ -119,7 +120,7 @@ def test_missing_face_coils_get_a_stand_by_and_a_note(spoken):
     assert "jaw, upperlip, lowerlip" in " ".join(calibration.notes)
 
 
-def test_reglued_coils_are_found_stored_and_undone(spoken, tmp_path):
+def test_reglued_coils_are_found_stored_and_undone_on_request(spoken, tmp_path):
     rng = np.random.default_rng(0)
     clean = [replace(spoken(seed % 12)[1], name=f"take{seed:03}") for seed in rng.permutation(90)]
     clean = [
@@ -132,13 +133,59 @@ def test_reglued_coils_are_found_stored_and_undone(spoken, tmp_path):
     glued = [replace(each, positions=each.positions.copy()) for each in clean]
     for recording in glued[20:45]:
         recording.positions[:, 1] += [0, 3, -1.5]
-    calibrate(glued, built_in_shape(), mouth=mouth).save(tmp_path)
+    calibrate(glued, built_in_shape(), mouth=mouth, correct_regluing=True).save(tmp_path)
     calibration = Calibration.load(tmp_path)
     assert [(found.coil, found.first, found.last) for found in calibration.regluings] == [
         ("T2", "take020", "take044")
     ]
     for at in (19, 20, 44, 45):
         assert_allclose(calibration.compensate(glued[at]).positions, clean[at].positions, atol=0.4)
+
+
+def blocks(spoken, shifts):
+    """The same ten utterances, once for each shift of the coils."""
+    takes = [(spoken(seed)[1], shift) for shift in shifts for seed in range(10)]
+    return [
+        replace(each, name=f"take{at:03}", positions=each.positions + shift)
+        for at, (each, shift) in enumerate(takes)
+    ]
+
+
+@pytest.mark.parametrize("correct", [False, True])
+def test_a_block_of_loud_speech_is_measured_as_recorded_and_corrected_only_on_request(spoken, correct):
+    lower = np.outer([1, 1, 1, 1, 0, 1], [0, 0, -2.5])
+    registration = register(blocks(spoken, [0, lower]), correct_regluing=correct)
+    clips = list(registration)
+    assert_allclose(
+        np.nanmean(clips[13].measured.positions - clips[3].measured.positions, 0), lower, atol=1e-6
+    )
+    fitted = clips[13].tongue.coils().select(("T2", "jaw")) - clips[3].tongue.coils().select(("T2", "jaw"))
+    assert_allclose(fitted[..., 2].mean(axis=0), 0 if correct else -2.5, atol=0.3)
+    assert ("Corrected as" if correct else "Left as recorded") in " ".join(registration.calibration.notes)
+
+
+def test_held_out_recordings_are_reported_but_decide_no_correction(spoken):
+    recordings, mouth = blocks(spoken, [0, 0, [0, 0, 4]]), spoken(0)[0].mouth
+    calibration = calibrate(
+        recordings, built_in_shape(), mouth=mouth, fit_on=range(20), correct_regluing=True
+    )
+    assert {found.first for found in calibration.regluings} == {"take020"}
+    assert_allclose(calibration.compensate(recordings[25]).positions, recordings[25].positions)
+
+
+@pytest.mark.parametrize("count", [2, 5, 24])
+def test_speakers_whose_recordings_alternate_are_named(spoken, count):
+    def groups(shift):
+        takes = [spoken(at % 12)[1] for at in range(count)]
+        takes = [
+            replace(each, name=str(at), positions=each.positions + at % 2 * shift)
+            for at, each in enumerate(takes)
+        ]
+        return calibrate(takes, built_in_shape(), mouth=spoken(0)[0].mouth).session.groups
+
+    assert groups(0) == ()
+    other = np.array([[1, 4, 2], [0, 6, 3], [-1, 7, 1], [0, 1, -4], [2, -3, 2], [0, -2, -4]])
+    assert groups(other) == tuple(tuple(map(str, range(start, count, 2))) for start in (0, 1))
 
 
 def test_a_slow_drift_is_no_regluing(spoken):

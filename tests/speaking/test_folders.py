@@ -7,8 +7,9 @@ import numpy as np
 import onnx
 import pytest
 
+from articulatory.core.files import checksum
 from synth import InputError, Synthesizer
-from synth.folders import ASSETS, checksum, write_manifest
+from synth.folders import ASSETS, write_manifest
 
 
 @pytest.fixture

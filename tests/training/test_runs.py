@@ -13,8 +13,18 @@ import pytest
 import soundfile
 from filelock import FileLock
 
+from articulatory import read_ema
+from articulatory.core.errors import EnvironmentFault, InputError
+from articulatory.core.publishing import RECORD
+from articulatory.ema.est import write_est
 from synth import Synthesizer
+from synth.corpora.corpus import CorpusSettings, forget_files
+from synth.corpora.pairing import Utterance
+from synth.training.results import TRAINING
 from synth.training.run import train
+from synth.training.selection import check
+from synth.training.workspace import Workspace
+from synth.voices.kinds import locate_voice
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +89,112 @@ def test_a_change_redoes_exactly_the_stages_it_reaches(recipe, corpus, finished,
     assert stages_run(out) == {"motion-model", "motion-scores", "motion"}
     assert (out / "voice/voice.json").read_bytes() == (finished / "voice/voice.json").read_bytes()
     assert (out / "motion/motion.json").read_bytes() != (finished / "motion/motion.json").read_bytes()
+
+
+def everything(out):
+    return {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("recorded", [True, False], ids=["", "a run of release 0.1.0"])
+def test_edits_and_added_files_survive_another_run(recipe, corpus, finished, tmp_path, recorded):
+    out = shutil.copytree(finished, tmp_path / "run")
+    if not recorded:
+        (out / RECORD).unlink()
+    mine = {"voice/lexicon.txt": "tea t ˈeɪ", "motion/notes.txt": "mine", "motion/README.md": "my card"}
+    for name, text in mine.items():
+        (out / name).write_text(text, "utf-8")
+    train(recipe, corpus, out, changes=["motion.epochs=1"], jobs=1)
+    assert {name: (out / name).read_text("utf-8") for name in mine} == mine
+    assert (out / "motion/motion.json").read_bytes() != (finished / "motion/motion.json").read_bytes()
+    assert "Scores" in (out / "motion/README.new.md").read_text("utf-8")
+    copies = [path.read_bytes() for path in out.glob("earlier-*/report.html")]
+    assert copies == ([] if recorded else [(finished / "report.html").read_bytes()])
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [*(("train", name) for name in TRAINING), ("experiments", "experiments.md"), ("train", "motion")],
+)
+def test_a_file_of_the_users_own_is_refused_before_any_work(cli, recipe, corpus, tmp_path, command, name):
+    (tmp_path / name).write_text("{}")
+    status, _, error = cli(command, recipe, "--corpus", corpus, "--out", tmp_path)
+    assert (status, name in error, (tmp_path / name).read_text()) == (1, True, "{}")
+    assert not (tmp_path / "stages/check").exists()
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        ["voice.start=slt", "voice.width=64"],
+        ["voice.start=slt", "voice.members=1"],
+        ["voice.start=slt", "voice.model=dnn"],
+        ["motion.start={run}/motion"],
+        ["motion.shape={run}/report.html"],
+        ["motion.mouth={run}/motion/shape.npz"],
+    ],
+)
+def test_settings_that_cannot_work_are_refused_before_any_work(recipe, corpus, finished, changes):
+    before = everything(finished)
+    with pytest.raises(InputError):
+        train(recipe, corpus, finished, changes=[each.format(run=finished) for each in changes], jobs=1)
+    assert everything(finished) == before
+
+
+def test_a_run_that_fails_late_leaves_the_last_one_as_it_was(recipe, corpus, finished, tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(28, "No space left on device")
+
+    out = shutil.copytree(finished, tmp_path / "run")
+    monkeypatch.setattr("synth.training.run.write_json", fail)
+    with pytest.raises(OSError, match="No space"):
+        train(recipe, corpus, out, changes=["motion.epochs=1"], jobs=1)
+    assert models(out) == models(finished)
+    assert all((out / name).read_bytes() == (finished / name).read_bytes() for name in TRAINING)
+
+
+def test_an_adapted_voice_carries_the_notice_of_its_source(finished):
+    assert (finished / "voice/COPYING").read_bytes() == (locate_voice("slt") / "COPYING").read_bytes()
+
+
+@pytest.mark.parametrize("correct", ["false", "true"])
+def test_scores_are_against_the_coils_as_recorded(recipe, demo, tmp_path, correct):
+    """The tongue is 4 mm higher in the test files alone, which looks like a re-gluing."""
+    for number, path in enumerate(sorted(demo.glob("stages/simulate/*/*.ema"))[:16]):
+        recording = read_ema(path)
+        recording.positions[:, :3, 2] += 4 * (number >= 11)
+        write_est(tmp_path / "corpus" / path.name, recording)
+        shutil.copy(path.with_suffix(".lab"), tmp_path / "corpus")
+    changes = ["split.test=5", "split.validation=1", "phoneset=ipa", f"correct_regluing={correct}"]
+    metrics = train(recipe, tmp_path / "corpus", tmp_path / "run", changes=changes, jobs=1)
+    assert 3.5 < metrics["motion"]["T2_mm"]["mean"] < 5
+    assert (bool(metrics["regluing"]["found"]), metrics["regluing"]["corrected"]) == (True, [])
+    assert "Left as recorded" in (tmp_path / "run/motion/README.md").read_text("utf-8")
+
+
+def test_a_missing_program_is_not_remembered_as_a_fault_of_the_corpus(corpus, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(EnvironmentFault, match="eSpeak"):
+        train("voice", corpus, tmp_path, changes=["language=espeak:de"], jobs=1)
+    assert not list(tmp_path.glob("stages/check/*"))
+
+
+def test_a_change_to_the_file_that_gives_the_head_frame_reaches_the_others(corpus, tmp_path):
+    skull = np.array([(0, 0, 65), (65, 90, 20), (-65, 90, 20)], float)
+
+    def checked(shift):
+        for number, path in enumerate(sorted(corpus.glob("*.ema"))[:2]):
+            values = np.zeros((len(coils := read_ema(path).positions), 12, 7))
+            values[:, :6, :3], values[:, 9:, :3] = coils[:, :6], skull
+            values[..., 2] += shift * (number == 0)
+            values.astype("<f4").tofile(tmp_path / f"{number}.pos")
+        forget_files()
+        settings = CorpusSettings(coils="T1=1,T2=2,T3=3,jaw=4,upperlip=5,lowerlip=6", reference=(10, 11, 12))
+        takes = {name: Utterance(name, ema=tmp_path / f"{name}.pos") for name in "01"}
+        with pytest.raises(InputError, match="no timed labels"):
+            check(Workspace(tmp_path / "stages", 1), takes, settings)
+        return len(list(tmp_path.glob("stages/check/*.json")))
+
+    assert [checked(0), checked(0), checked(5)] == [2, 2, 4]
 
 
 def test_kill_9_in_one_stage_after_another_loses_nothing(recipe, corpus, finished, tmp_path):

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from articulatory.core.errors import InputError
-from synth.training.workspace import Workspace, publish
+from synth.training.workspace import Workspace
 
 
 def shout(path, source, mark):
@@ -66,11 +66,16 @@ def test_a_full_disk_is_not_taken_for_a_bad_utterance(tmp_path, sources):
     ]
 
 
-def test_a_failed_copy_leaves_the_published_folder_whole(tmp_path):
-    for name in ("new", "voice"):
-        (tmp_path / name).mkdir()
-        (tmp_path / name / "model").write_text(name)
-    (tmp_path / "new/unreadable").symlink_to("nowhere")
-    with pytest.raises(OSError, match=r"nowhere|unreadable"):
-        publish(tmp_path / "new", tmp_path / "voice")
-    assert (tmp_path / "voice/model").read_text() == "voice"
+@pytest.mark.parametrize("pattern", ["shout/*.npz", "shout/*.refused", "shout/*.sum", "sum/*/value.json"])
+def test_a_damaged_result_is_made_again(tmp_path, sources, pattern):
+    def run():
+        workspace = Workspace(tmp_path / "stages", 1)
+        texts = [path.read_text() for path in workspace.each("shout", shout, sources, "!").values()]
+        return texts, workspace.value("sum", sum, [1, 2]), workspace.left_out
+
+    first = run()
+    damaged = list(tmp_path.glob(f"stages/{pattern}"))
+    for path in damaged:
+        path.write_bytes(b"")
+    assert damaged
+    assert run() == first
