@@ -17,13 +17,19 @@ from articulatory.ema.recording import MIDLINE_COILS, Recording
 from articulatory.registration.calibration import calibrate
 from articulatory.registration.palate import read_palate
 from articulatory.shape.mesh import Mesh
-from articulatory.shape.midline import along, arc_lengths, midline
+from articulatory.shape.midline import midline
 from articulatory.shape.model import ShapeModel
 from articulatory.shape.mouth import moved
-from articulatory.tract.constrictions import Constrictions, constrictions, gaps_to_palate, place_starts
+from articulatory.tract.constrictions import (
+    STEP,
+    Constrictions,
+    Wall,
+    constrictions,
+    place_starts,
+    spaced_line,
+)
 
 SLACK = 3.0  # mm by which the 3D tongue, which the palate was estimated from, may overtop the contours
-STEP = 0.5  # mm between the points of a palate line
 TOUCHING = 99.0  # percentile of the contours' height that an estimated palate makes room for
 
 
@@ -81,11 +87,6 @@ def reconstruct(
     return Reconstruction(recording, pellets, contours, line, found, depths, place_starts(mouth))
 
 
-def spaced_line(line: Floats) -> Floats:
-    lengths = arc_lengths(line)
-    return along(line, lengths, np.linspace(0, lengths[-1], 2 + int(lengths[-1] / STEP)))
-
-
 def traced_line(trace: Floats) -> Floats:
     """The top of a palate trace (points, 2), which may run to and fro, from front to back."""
     trace = trace[np.isfinite(trace).all(axis=1)]
@@ -100,7 +101,7 @@ def refined(contours: Floats) -> Floats:
 def bent_onto(palate: Floats, contours: Floats, slack: Floats) -> Floats:
     """An estimated palate, bent onto the highest contours. `slack` is how far each point may sink."""
     contours = thinned(contours[~np.isnan(contours).any(axis=(1, 2))], 2000)
-    index, gaps = gaps_to_palate(refined(contours), palate)
+    index, gaps = Wall(palate).gaps(*np.moveaxis(refined(contours), -1, 0))
     deepest = np.tile(-slack, (len(contours), 1))
     np.maximum.at(deepest, (np.arange(len(contours))[:, None], index), -gaps)
     needed = lift = np.percentile(deepest, TOUCHING, axis=0)

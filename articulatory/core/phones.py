@@ -38,6 +38,8 @@ DIACRITICS = {
     "ʲ": "palatal", "ˠ": "velar", "ʷ": "rounding", "ʰ": "aspirated", "\u0325": "voiceless",
     "\u030a": "voiceless", "\u032a": "dental",
 }  # fmt: skip
+# Distinctions that `describe` makes and a model's FEATURES do not.
+FINER = {"retroflex": "ʈɖɳʂʐɻɭɽ", "pharyngeal": "ħʕ"}
 QUALITY = ("height", "backness", "rounding")
 FEATURES = (
     "pause", "vowel", "consonant", "syllabic", "diphthong", "affricate", "long", "aspirated", "position",
@@ -60,6 +62,7 @@ def describe(phone: str) -> dict[str, float]:
     if not letters or not all(letter in VOWELS or letter in CONSONANTS for letter in letters):
         raise InputError(f"{phone!r} is not an IPA phone.")
     found = {name: 1.0 for name, members in MANNERS.items() if any(mark in members for mark in letters)}
+    found |= {name: 1.0 for name, members in FINER.items() if letters[-1] in members}
     if vowels := [letter for letter in letters if letter in VOWELS]:
         found |= {"vowel": 1, "syllabic": 1, "diphthong": len(vowels) > 1}
         if len(vowels) > 1:

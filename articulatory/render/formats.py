@@ -26,6 +26,8 @@ FORMATS = {
     ".wav": Format("audio/wav", _CLIP("wav"), download=True),
     ".TextGrid": Format("text/plain", _CLIP("textgrid"), download=True),
     ".csv": Format("text/csv", _CLIP("csv"), _CONTOURS("table")),
+    ".tract.csv": Format("text/csv", "articulatory.render.csv:write_tract", download=True),
+    ".phones.csv": Format("text/csv", "articulatory.render.csv:write_phones", download=True),
     ".npz": Format("application/zip", _CLIP("npz"), _CONTOURS("npz")),
     ".glb": Format("model/gltf-binary", _CLIP("glb"), download=True),
     ".html": Format("text/html", _CLIP("page"), download=True),

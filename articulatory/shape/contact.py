@@ -62,10 +62,18 @@ class Contact:
         modes = np.concatenate([[mouth.base - translation], mouth.basis]) @ rotation
         self.modes = np.ascontiguousarray(np.moveaxis(modes, -1, 0), np.float32)  # (3, 1 + pose, vertices)
         self.by_vertex = np.ascontiguousarray(self.modes[:, 1:].transpose(2, 0, 1))
-        self.probes = _probes(self.modes)
+        z = self.modes[2]
+        self.reach = np.flatnonzero(z[0] + 3 * np.linalg.norm(z[1:], axis=0) > np.percentile(z[0], 75))
+        self.probes = self.sample(self.reach, PROBE_SPACING)  # of the vertices that can reach the palate
         # A change of pose costs its mean square in mm, so a contact dents the tongue and hardly shifts it.
         movement = np.einsum("pvx,qvx->pq", modes[1:], modes[1:]) / len(mouth.base)
         self.stiffness = movement + 0.3 * np.eye(len(movement))
+
+    def sample(self, vertices: Ints, spacing: float) -> Ints:
+        """Those of the vertices that lie so many mm apart. The midline comes first: it makes closures."""
+        vertices = vertices[np.argsort(np.abs(self.modes[0, 0, vertices]), kind="stable")]
+        cells = np.round(self.modes[:, 0, vertices].T / spacing).astype(np.int64) @ [2**40, 2**20, 1]
+        return vertices[np.unique(cells, return_index=True)[1]]
 
     def gaps(self, pose: Floats, vertices: Ints | list[int]) -> tuple[Floats, Floats]:
         """(..., vertices) mm below the palate, and (3, ..., vertices) the direction away from it."""
@@ -143,15 +151,6 @@ def chunks(pose: Floats, step: int = 1) -> list[Ints]:
     """The frames that have a pose, CHUNK steps at a time."""
     known = np.flatnonzero(np.isfinite(pose).all(axis=1))
     return [known[start : start + step * CHUNK] for start in range(0, len(known), step * CHUNK)]
-
-
-def _probes(modes: Floats) -> Ints:
-    """An even sample of the vertices that can reach the palate."""
-    x, y, z = modes[:, 0]
-    reach = np.flatnonzero(z + 3 * np.linalg.norm(modes[2, 1:], axis=0) > np.percentile(z, 75))
-    reach = reach[np.argsort(np.abs(x[reach]), kind="stable")]  # the midline first: closures are made there
-    cells = np.round(np.column_stack([x, y, z])[reach] / PROBE_SPACING).astype(np.int64) @ [2**40, 2**20, 1]
-    return reach[np.unique(cells, return_index=True)[1]]
 
 
 def _rasterise(vertices: Floats, faces: Ints) -> Floats:

@@ -1,0 +1,154 @@
+"""The tract of an animation, measured once. Captions, tables and tests all read this.
+
+Everything is in the model's frame: y is mm behind the gum of the upper incisors, and z mm above it.
+"""
+
+from functools import cached_property, lru_cache
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from articulatory.core.arrays import Floats, Ints, Mask
+from articulatory.shape.mesh import Mesh
+from articulatory.shape.midline import along, arc_lengths, midline
+from articulatory.shape.mouth import Mouth
+from articulatory.tract import palatogram
+from articulatory.tract.animation import Animation
+from articulatory.tract.articulations import BODY, CLOSED, LIPS, ROOT, TEETH, TIP, Articulation, articulations
+from articulatory.tract.constrictions import BLOCK, Constrictions, Wall, place_starts, spaced_line
+from articulatory.tract.lips import opening_width
+from articulatory.tract.palatogram import ELECTRODES
+
+__all__ = ["AIRFLOWS", "ELECTRODES", "Articulation", "Tract", "measure"]
+
+AIRFLOWS = ("oral", "nasal", "lateral", "blocked", "none")
+# Each part of the tongue, as shares of the way along its midline from the tip to the root.
+REGIONS = {TIP: (-0.08, 0.23), BODY: (0.3, 0.8), ROOT: (0.72, 1)}
+SPACING = 0.8  # mm between the points of the tongue's midline
+
+
+class Outlines:
+    """A mouth's midsagittal lines, prepared for measuring."""
+
+    def __init__(self, mouth: Mouth) -> None:
+        self.mouth = mouth = mouth.in_model_frame()
+        self.starts = place_starts(mouth)
+        weights = midline(Mesh(mouth.base, mouth.faces))
+        line = weights @ np.concatenate([[mouth.base], mouth.basis])[..., 1:]
+        lengths = arc_lengths(line[0])
+        lengths -= lengths[line[0, :, 0].argmin()]
+        self.tongue = {  # (2, 1 + pose weights, points) y and z
+            name: np.float32(
+                [
+                    along(axis.T, lengths, np.arange(*np.multiply(ends, lengths[-1]), SPACING)).T
+                    for axis in np.moveaxis(line, -1, 0)
+                ]
+            )
+            for name, ends in REGIONS.items()
+        }
+        tooth, palate, pharynx = (self._cut(name) for name in ("upper_teeth", "palate", "pharynx"))
+        # A closed outline starts at its lowest point, which is the incisor's edge.
+        tooth = _clockwise(tooth)
+        tooth = np.roll(tooth, -tooth[:, 1].argmin(), axis=0)[::-1]
+        self.edge = tooth[[-2, -1, 0]]
+        inner = np.concatenate([self.edge[:2], tooth[: tooth[:, 0].argmax() + 1]])
+        self.roof = Wall(spaced_line(np.concatenate([inner, palate[palate[:, 0] > inner[-1, 0] + 0.5]])))
+        self.pharynx = Wall(spaced_line(pharynx[np.argsort(-pharynx[:, 1])]))
+        lip = _clockwise(self._cut("lower_lip"))
+        self.lower_lip = Wall(spaced_line(np.roll(lip, -lip[:, 1].argmin(), axis=0)[::-1]))
+        self.seam = lip[lip[:, 1].argmax()]  # where the closed lips meet
+
+    def _cut(self, name: str) -> Floats:
+        part = self.mouth.parts[name]
+        return midline(part) @ part.vertices[:, 1:]
+
+
+def _clockwise(loop: Floats) -> Floats:
+    y, z = loop.T
+    return loop if y @ np.roll(z, -1) < z @ np.roll(y, -1) else loop[::-1]
+
+
+outlines = lru_cache(maxsize=8)(Outlines)
+
+
+class Tract:
+    """Each measure is worked out when it is first asked for. A dropout's frames are NaN."""
+
+    def __init__(self, animation: Animation) -> None:
+        self._outlines = outlines(animation.mouth)
+        self._animation = animation.in_model_frame()
+        self._moves = {coil: self._animation[coil] - at for coil, at in self._animation.mouth.closed.items()}
+
+    @cached_property
+    def constrictions(self) -> dict[str, Constrictions]:
+        """Of TIP and BODY with palate or upper teeth, ROOT with the pharynx, LIPS, and lip with TEETH."""
+        lines, pose = self._outlines, self._animation.pose.astype(np.float32)
+        blocks = np.array_split(np.insert(pose, 0, 1, axis=1), 1 + len(pose) // BLOCK)
+        found = {
+            name: Constrictions.joined(
+                (lines.pharynx if name == ROOT else lines.roof).constrictions(*(block @ modes))
+                for block in blocks
+            )
+            for name, modes in lines.tongue.items()
+        }
+        upper, lower = (self._moves[lip][:, 1:] for lip in ("upperlip", "lowerlip"))
+        found[LIPS] = Constrictions((upper - lower)[:, 1].clip(0), lines.seam + lower, lines.seam + upper)
+        bite = lines.lower_lip.constrictions(*np.moveaxis(lines.edge - lower[:, None], -1, 0))
+        return found | {TEETH: Constrictions(bite.degree, bite.palate + lower, bite.tongue + lower)}
+
+    @cached_property
+    def variables(self) -> dict[str, Floats]:
+        """(frames,) tract variables: mm, but for `velum` and `voicing`, which go from 0 to 1."""
+        animation, found = self._animation, self.constrictions
+        aperture = found[LIPS].degree
+        width = opening_width(animation.mouth, animation["rounding"][:, 0], animation["spreading"][:, 0])
+        return {
+            "jaw_opening": -self._moves["jaw"][:, 2],
+            "lip_aperture": aperture,
+            "lip_protrusion": -(self._moves["upperlip"] + self._moves["lowerlip"])[:, 1] / 2,
+            "lip_width": width * np.sign(aperture),
+            "tip_degree": found[TIP].degree,
+            "tip_location": found[TIP].palate[:, 0],
+            "body_degree": found[BODY].degree,
+            "body_location": found[BODY].palate[:, 0],
+            "velum": animation["velum"][:, 0].clip(0, 1),
+            "voicing": animation["voicing"][:, 0],
+        }
+
+    @cached_property
+    def airflow(self) -> Ints:
+        """(frames,) indices into AIRFLOWS."""
+        found, timeline, frames = self.constrictions, self._animation.timeline, len(self._animation.pose)
+        # Air passes beside a tongue that touches the teeth, as in θ.
+        on_teeth = found[TIP].palate[:, 0] < self._outlines.starts["alveolar"]
+        leaky = on_teeth & ~timeline.mask(frames, "stop") & ~timeline.mask(frames, "nasal")
+        lips, tip, body = (found[name].degree <= CLOSED for name in (LIPS, TIP, BODY))
+        lips |= (found[TEETH].degree <= CLOSED) & timeline.mask(frames, "labiodental", "nasal")
+        tongue, lateral = (tip & ~leaky) | body, timeline.mask(frames, "lateral")
+        cases = {
+            "none": np.isnan(found[TIP].degree) | (~timeline.mask(frames) & bool(timeline.phones)),
+            "nasal": (lips | tongue) & (self.variables["velum"] > 0.5),
+            "lateral": (tip | body) & lateral & ~lips,
+            "blocked": lips | tongue | timeline.mask(frames, "glottal", "stop"),
+        }
+        return np.select(list(cases.values()), [AIRFLOWS.index(name) for name in cases])
+
+    @cached_property
+    def palatogram(self) -> Mask:
+        """(frames, 8, 8) the ELECTRODES that the tongue touches, from front to back."""
+        return palatogram.palatogram(self._outlines.mouth, self._animation.pose)
+
+    @cached_property
+    def articulations(self) -> list[Articulation]:
+        """One for each phone, pauses too. Without IPA phones, one for each closure."""
+        airflow = np.array(AIRFLOWS)[self.airflow]
+        return articulations(self._animation.timeline, self.constrictions, airflow, self._outlines.starts)
+
+
+_measured: WeakKeyDictionary[Animation, Tract] = WeakKeyDictionary()
+
+
+def measure(animation: Animation) -> Tract:
+    if animation not in _measured:
+        _measured[animation] = Tract(animation)
+    return _measured[animation]

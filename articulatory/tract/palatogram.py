@@ -1,0 +1,49 @@
+"""Where the tongue touches the hard palate, as an electropalatograph with 62 electrodes would show it."""
+
+import numpy as np
+
+from articulatory.core.arrays import Floats, Ints, Mask
+from articulatory.shape.contact import chunks, contact
+from articulatory.shape.mouth import Mouth
+from articulatory.tract.constrictions import place_starts
+
+ELECTRODES = np.ones((8, 8), bool)
+ELECTRODES[0, [0, -1]] = False
+# Where each row starts, as a share of the way from the gum to the start of the uvular place. The front
+# four lie twice as close, and the last is at the end of the hard palate.
+ROWS = np.array([-0.02, 0.06, 0.125, 0.19, 0.27, 0.39, 0.52, 0.65, 0.8])
+PLATE = 1.2  # mm: the electrodes lie on a plate of about this thickness
+EVERY = 2  # frames; the instrument takes 100 pictures a second
+
+
+def palatogram(mouth: Mouth, pose: Floats) -> Mask:
+    """(frames, 8, 8) for a mouth in the model's frame. Row 0 is behind the teeth."""
+    touch, starts = contact(mouth), place_starts(mouth)
+    rows = starts["alveolar"] + ROWS * (starts["uvular"] - starts["alveolar"])
+    teeth = mouth.parts["upper_teeth"].vertices
+    middle = teeth[:, 0].mean()
+    # A row spans the palate between the teeth.
+    beside = np.abs(teeth[:, 1] - (rows[:-1, None] + 2 * rows[1:, None]) / 3) < 2
+    reach = np.abs(teeth[:, 0] - middle)
+    half_widths = np.where(beside, reach, np.median(reach)).min(axis=1).clip(9)
+    half_widths = np.maximum.accumulate(half_widths)
+    sampled = pose[::EVERY]
+    touched = np.zeros((len(sampled), 8, 8), bool)
+    for frames in chunks(sampled):
+        vertices = _near(mouth, sampled[frames[::3]])
+        frame, column = np.nonzero(touch.gaps(sampled[frames], vertices)[0] < PLATE)
+        at = vertices[column]
+        x, y = touch.modes[:2, 0, at] + np.einsum(
+            "nxp,np->xn", touch.by_vertex[at, :2], sampled[frames][frame]
+        )
+        row = np.searchsorted(rows, y) - 1
+        on = (row >= 0) & (row < 8)
+        across = (4 + 4 * (x[on] - middle) / half_widths[row[on]]).clip(0, 7).astype(int)
+        touched[frames[frame[on]], row[on], across] = True
+    return (touched & ELECTRODES).repeat(EVERY, axis=0)[: len(pose)]
+
+
+def _near(mouth: Mouth, pose: Floats) -> Ints:
+    """The vertices that come near the palate in any of these poses."""
+    touch = contact(mouth)
+    return touch.reach[touch.gaps(pose, touch.reach)[0].min(axis=0) < PLATE + 2]
