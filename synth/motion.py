@@ -18,7 +18,9 @@ from articulatory.shape.contact import keep_below_palate
 from articulatory.shape.model import ShapeModel
 from articulatory.shape.mouth import Mouth
 from articulatory.tract.animation import Animation
-from articulatory.tract.channels import POSE, Channel
+from articulatory.tract.channels import POSE, RULES, Channel, Origin
+from articulatory.tract.postures import R_POSTURES, in_postures, posture_for
+from articulatory.tract.solid import solid
 from synth.folders import ASSETS, MODEL, opening
 from synth.models.interface import EDGE_SILENCE, TrajectoryModel
 from synth.models.kinds import load_model
@@ -26,9 +28,9 @@ from synth.streams import Frames, Stream
 from synth.symbols.accents import stand_ins
 
 BUILT_IN = ASSETS / "motion"
-MOUTH, SHAPE = "mouth.npz", "shape.npz"
+MOUTH, SHAPE, INVERSION = "mouth.npz", "shape.npz", "inversion"
 FACE = "face"  # the stream of FACE_COILS. Any other stream is the channel of its name
-R_SHAPES = ("bunched", "tip-up")
+R_SHAPES = tuple(R_POSTURES)
 SURFACE_SHARE = 0.2  # of a pose's error; the rest is measured at the coils
 PASSAGE = 120  # phones generated at once; longer recordings are cut, so that memory stays flat
 OVERLAP = 24  # phones of context on either side of a passage
@@ -61,6 +63,8 @@ class Motion:
     inventory: tuple[str, ...]  # the phones it was trained on
     accent: str = "us"
     note: str = ""  # where its movement comes from
+    language: str | None = None
+    inversion: Path | None = None  # the folder of a model that infers this movement from sound
 
     @classmethod
     def load(cls, folder: PathLike | None = None) -> "Motion":
@@ -74,6 +78,8 @@ class Motion:
                 tuple(manifest["phones"]),
                 manifest["accent"],
                 str(manifest["note"]),
+                manifest.get("language"),
+                folder / INVERSION if (folder / INVERSION).is_dir() else None,
             )
 
     @cached_property
@@ -90,12 +96,14 @@ class Motion:
 
         `r` is one of R_SHAPES, in place of the model's own.
         """
-        if r not in (None, *R_SHAPES):
-            raise InputError(f"the shape of r is {' or '.join(R_SHAPES)}, not {r!r}.")
-        return self.predict(timeline, from_rest=from_rest)
+        return self.animation(self.streams(timeline, from_rest=from_rest), timeline, r=r)
 
-    def predict(self, timeline: Timeline, *, from_rest: bool = False) -> Animation:
+    def predict(self, timeline: Timeline) -> Animation:
         """The model's own movement, which only the palate stops."""
+        return self._under_palate(self.streams(timeline), timeline, "learned")
+
+    def streams(self, timeline: Timeline, *, from_rest: bool = False) -> Frames:
+        """What the model generates, in the units of `motion_streams`."""
         streams = self._generate(*self._familiar(timeline))
         if from_rest:
             times = np.arange(len(streams[POSE])) / FRAME_RATE
@@ -103,10 +111,28 @@ class Motion:
             share = _ease(times, first) * _ease(times[::-1], last)
             for name, rest in self._rest.items():
                 streams[name] = rest + share[:, None] * (streams[name] - rest)
-        pose = keep_below_palate(self.mouth, streams.pop(POSE) @ self._to_pose, step=CONTACT_STEP)
-        face = dict(zip(FACE_COILS, np.hsplit(streams.pop(FACE), len(FACE_COILS)), strict=True))
-        tracks = {POSE: pose} | face | streams
-        channels = {name: Channel(values.astype(np.float32), "learned") for name, values in tracks.items()}
+        return streams
+
+    def animation(
+        self, streams: Frames, timeline: Timeline, origin: Origin = "learned", *, r: str | None = None
+    ) -> Animation:
+        """Streams as movement in a solid mouth, with postures by rule for the sounds that the model lacks."""
+        if r not in (None, *R_SHAPES):
+            raise InputError(f"the shape of r is {' or '.join(R_SHAPES)}, not {r!r}.")
+        labels = {phone.label for phone in timeline.phones}
+        postures = {label: posture_for(label, stand_ins(label, self.inventory)[-1], r) for label in labels}
+        return solid(in_postures(self._under_palate(streams, timeline, origin), postures))
+
+    def _under_palate(self, streams: Frames, timeline: Timeline, origin: Origin) -> Animation:
+        others = dict(streams)
+        pose = keep_below_palate(self.mouth, others.pop(POSE) @ self._to_pose, step=CONTACT_STEP)
+        face = dict(zip(FACE_COILS, np.hsplit(others.pop(FACE), len(FACE_COILS)), strict=True))
+        tracks = (
+            {POSE: pose}
+            | face
+            | {name: values.clip(0, 1) if name in RULES else values for name, values in others.items()}
+        )
+        channels = {name: Channel(values.astype(np.float32), origin) for name, values in tracks.items()}
         return Animation(self.mouth, channels, self.shape, timeline)
 
     def _familiar(self, timeline: Timeline) -> tuple[list[str], Ints]:

@@ -69,7 +69,7 @@ def reconstruct(
             f"{recording.name} has {len(tracked)} pellets on the tongue's midline, and {needed} are needed. "
             f"Its coils are {', '.join(recording.coils)}. Name them, as in --coils T1=3,T2=4,T3=5."
         )
-    given = read_palate(palate) if palate else None
+    given = read_palate(palate, recording) if palate else None
     mouth = calibrate([recording], shape, palate=given).mouth
     pellets = recording.select(tuple(tracked[:needed]))[..., 1:]
     model = model or model_from_shape(shape, landmarks_for(shape, pellets))

@@ -38,10 +38,14 @@ def write_tract(clip: Clip, path: Path) -> None:
 def write_phones(clip: Clip, path: Path) -> None:
     from articulatory.tract.measures import measure
 
-    header = ["phone", "word", "start", "end", "stress", "time", "articulator", "place", "degree", "location"]
+    verdicts = clip.verdicts if clip.compared else ()
+    if verdicts and clip.compared:
+        clip = clip.compared
     made = measure(clip.tongue).articulations
     phones = clip.phones if clip.timeline.ipa and clip.phones else [None] * len(made)
-    rows = (
+    header = ["phone", "word", "start", "end", "stress", "time", "articulator", "place", "degree", "location"]
+    header += ["airflow", "voiced", "caption"]
+    rows = [
         [
             _text(each.label),
             _text(clip.words[phone.word].label) if phone and phone.word is not None else "",
@@ -55,8 +59,12 @@ def write_phones(clip: Clip, path: Path) -> None:
         ]
         for phone, each in zip(phones, made, strict=True)
         if phone is None or phone.label
-    )
-    _write_rows(path, [*header, "airflow", "voiced", "caption"], map(",".join, rows))
+    ]
+    if verdicts:
+        header += ["heard", "score", "outcome", "difference"]
+        for row, each in zip(rows, verdicts, strict=True):
+            row += [_text(each.heard), f"{each.score:.2f}", each.outcome, _text(each.difference)]
+    _write_rows(path, header, map(",".join, rows))
 
 
 def _write_rows(path: Path, header: list[str], rows: Iterable[str]) -> None:

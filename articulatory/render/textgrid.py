@@ -5,14 +5,22 @@ from pathlib import Path
 from praatio.textgrid import IntervalTier, Textgrid
 
 from articulatory.core.phones import PAUSE
+from articulatory.core.timeline import Interval
 from articulatory.tract.animation import Clip
 
 
 def write(clip: Clip, path: Path) -> None:
+    text = clip.compared if clip.verdicts and clip.compared else clip
+    labelled = {"words": text.words, "phones": text.phones}
+    if text is not clip:
+        scores = [
+            Interval(f"{each.score:.2f} {each.outcome}", each.start, each.end) for each in clip.verdicts
+        ]
+        labelled |= {"heard": clip.phones, "score": scores}
     tiers = {
         # Rounding keeps exponents out of the file, which some readers take for the end of the number.
         name: [(round(item.start, 4), round(item.end, 4), item.label) for item in intervals]
-        for name, intervals in (("words", clip.words), ("phones", clip.phones))
+        for name, intervals in labelled.items()
     }
     end = max([clip.duration, *(entries[-1][1] for entries in tiers.values() if entries)])
     grid = Textgrid()

@@ -9,6 +9,7 @@ import numpy as np
 from articulatory.core.arrays import Floats
 from articulatory.core.timeline import Labelled, Timeline, join_timelines
 from articulatory.core.timing import FRAME_RATE
+from articulatory.core.verdicts import Verdict
 from articulatory.ema.recording import Recording
 from articulatory.shape.model import ShapeModel
 from articulatory.shape.mouth import Mouth, moved, placed
@@ -87,6 +88,7 @@ class Clip(Labelled):
     measured: Recording | None = None  # real coils to draw on the tongue, one row per frame
     warning: str = ""  # shown above the picture, such as that the text was forced
     compared: "Clip | None" = None  # a second tongue on the same clock; its note is the legend
+    verdicts: tuple[Verdict, ...] = ()  # on each spoken phone of `compared`, which is then the text's clip
 
     @property
     def timeline(self) -> Timeline:  # type: ignore[override]

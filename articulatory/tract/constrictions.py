@@ -18,9 +18,9 @@ BLOCK = 500  # frames at a time, which keeps the work in the processor's cache
 PLACES = {
     "dental": -np.inf,
     "alveolar": 0,
-    "postalveolar": 0.11,
+    "postalveolar": 0.12,
     "palatal": 0.3,
-    "velar": 0.5,
+    "velar": 0.53,
     "uvular": 0.85,
 }
 

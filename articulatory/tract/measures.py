@@ -15,7 +15,7 @@ from articulatory.shape.mouth import Mouth
 from articulatory.tract import palatogram
 from articulatory.tract.animation import Animation
 from articulatory.tract.articulations import BODY, CLOSED, LIPS, ROOT, TEETH, TIP, Articulation, articulations
-from articulatory.tract.constrictions import BLOCK, Constrictions, Wall, place_starts, spaced_line
+from articulatory.tract.constrictions import BLOCK, TOUCH, Constrictions, Wall, place_starts, spaced_line
 from articulatory.tract.lips import opening_width
 from articulatory.tract.palatogram import ELECTRODES
 
@@ -122,7 +122,12 @@ class Tract:
         # Air passes beside a tongue that touches the teeth, as in θ.
         on_teeth = found[TIP].palate[:, 0] < self._outlines.starts["alveolar"]
         leaky = on_teeth & ~timeline.mask(frames, "stop") & ~timeline.mask(frames, "nasal")
-        lips, tip, body = (found[name].degree <= CLOSED for name in (LIPS, TIP, BODY))
+        # A channel narrower than the measure is sure of counts as open, unless the phone should close.
+        closed = np.where(
+            timeline.mask(frames, "fricative") & ~timeline.mask(frames, "affricate"), CLOSED, TOUCH
+        )
+        lips = found[LIPS].degree <= CLOSED
+        tip, body = (found[name].degree <= closed for name in (TIP, BODY))
         lips |= (found[TEETH].degree <= CLOSED) & timeline.mask(frames, "labiodental", "nasal")
         tongue, lateral = (tip & ~leaky) | body, timeline.mask(frames, "lateral")
         cases = {

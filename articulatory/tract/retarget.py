@@ -13,6 +13,7 @@ from articulatory.shape.mouth import Mouth, placed
 from articulatory.shape.surroundings import build_mouth
 from articulatory.tract.animation import Animation
 from articulatory.tract.channels import POSE
+from articulatory.tract.solid import solid
 
 NEAR = 3.0  # mm from the palate, within which a gap makes the sound and is kept
 FIRMNESS = 3.0  # with which each vertex keeps its gap, against the tongue's stiffness
@@ -38,7 +39,7 @@ def retarget(animation: Animation, anatomy: Floats) -> Animation:
     face = {
         coil: animation[coil] + np.float32(at - source.closed[coil]) for coil, at in target.closed.items()
     }
-    return animation.changed(target, face | {POSE: keep_below_palate(target, pose)})
+    return solid(animation.changed(target, face | {POSE: keep_below_palate(target, pose)}))
 
 
 @lru_cache(maxsize=8)

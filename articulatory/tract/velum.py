@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from articulatory.core.arrays import Floats
-from articulatory.ema.recording import Recording
+from articulatory.ema.recording import VELUM, Recording
 
-COIL = "velum"
 LEAST_TRAVEL = 0.5  # mm; a coil that moves less has come off, or sits on the hard palate
 RAISED, LOWERED = 25, 97  # percentiles along its path. In most of speech the velum is shut
 
@@ -24,9 +23,9 @@ class VelumScale(NamedTuple):
         """From the coil's main line of movement in speech. None if there is no coil that moves."""
         tracks = [np.empty((0, 3))]
         for each in recordings:
-            if COIL in each.coils:
+            if VELUM in each.coils:
                 speech = each.timeline.mask(len(each.times))
-                tracks.append(each.select((COIL,))[speech if speech.any() else ~speech, 0][::4])
+                tracks.append(each.select((VELUM,))[speech if speech.any() else ~speech, 0][::4])
         points = np.concatenate(tracks) * [0, 1, 1]
         points = points[np.isfinite(points).all(axis=1)]
         if len(points) < 2:
@@ -39,7 +38,7 @@ class VelumScale(NamedTuple):
 
     def opening(self, recording: Recording) -> Floats:
         """(frames, 1) from 0 to 1; NaN where the coil dropped out or is absent."""
-        if COIL not in recording.coils:
+        if VELUM not in recording.coils:
             return np.full((len(recording.times), 1), np.nan)
         travel = np.subtract(self.lowered, self.raised)
-        return ((recording.select((COIL,)) - self.raised) @ travel / (travel @ travel)).clip(0, 1)
+        return ((recording.select((VELUM,)) - self.raised) @ travel / (travel @ travel)).clip(0, 1)

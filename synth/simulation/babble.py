@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from articulatory.core.phones import PAUSE, describe
+from articulatory.core.phones import CONSONANTS, PAUSE, VOWELS, describe
 from articulatory.core.timeline import Phone, Timeline
 from articulatory.core.timing import FRAME_RATE
 
@@ -21,9 +21,12 @@ z+d ʃ+t l+d l+t l+z l+k l+p l+f ɹ+t ɹ+d ɹ+k ɹ+m ɹ+n ɹ+z ɹ+l k+s+t n+t+s
 """
 STRESSED = "i i ɪ ɪ eɪ eɪ ɛ ɛ æ æ ɑ ɑ ɔ ɔ ʊ u u ʌ ʌ aɪ aɪ aʊ ɔɪ oʊ oʊ ɝ ɝ əʊ ɒ ɜ ɪə ɛə ʊə"
 WEAK = "ə ə ə ə ə ə ə ə ə ɪ ɪ ɪ ɪ i i ɚ ɚ u oʊ l̩ n̩ m̩"
-# Allophones and the main sounds of other languages, which now and then replace an English one.
-OTHER_CONSONANTS = "ɾ ɾ ɾ ʔ ʔ ɫ ɫ ʍ r ɬ ts dz ʈ ɖ ɳ ɭ ʂ ʐ ɕ ʑ tɕ c ɟ ɲ ʎ ç x ɣ q χ ʁ ħ ʕ ɸ β ʋ ɥ"
-OTHER_VOWELS = "a a e e o o y ø œ ɨ ʉ ɯ ɤ ɐ ʏ"
+# The whole chart, but for what a model cannot tell from ɹ, χ and ʁ: those get their postures by rule.
+CHART = sorted({*CONSONANTS, *VOWELS, "tʃ", "dʒ", "tɕ"} - set("ɻħʕ"))
+# Allophones and the sounds of other languages, which now and then replace an English one.
+OTHER_CONSONANTS = " ".join([*"ɾɾɾɾɾʔʔɫɫrxɬ", *(each for each in CHART if each not in {*VOWELS, *ONSETS})])
+OTHER_VOWELS = " ".join([*"aaeeoyø", *(each for each in VOWELS if each not in STRESSED)])
+DRILL_SHARE = 0.14  # of the sentences, which say sounds as a teacher would: alone, or between two vowels
 OTHER_SHARE = 0.06
 # Seconds at an ordinary rate, by the first feature that a phone has.
 DURATIONS = {
@@ -41,8 +44,12 @@ def babble(count: int, *, seed: int = 0) -> Iterator[tuple[str, Timeline]]:
 def _sentence(random: np.random.Generator) -> Timeline:
     slowness = 2 ** (random.normal(0, 0.25) if random.random() < 0.65 else random.uniform(-1.1, 1.1))
     timed = [_pause(random)] if random.random() < 0.85 else []
-    for phrase in range(random.integers(1, 4)):
+    drill = random.random() < DRILL_SHARE
+    for phrase in range(7 if drill else random.integers(1, 4)):
         timed += [_pause(random)] if phrase else []
+        if drill:
+            timed += _drill(random)
+            continue
         syllables = random.integers(1, 11)
         for index in range(syllables):
             final = 1.5 if index == syllables - 1 else 1  # phrases slow down at the end
@@ -54,6 +61,15 @@ def _sentence(random: np.random.Generator) -> Timeline:
 
 def _pause(random: np.random.Generator) -> tuple[str, float]:
     return PAUSE, min(random.lognormal(np.log(0.2), 0.9), 3)
+
+
+def _drill(random: np.random.Generator) -> list[tuple[str, float]]:
+    sound, vowel = (str(random.choice(list(choices))) for choices in (CHART, "ɑɑaəiu"))
+    brief = "tap" in describe(sound)
+    if not brief and random.random() < 0.45:
+        return [(sound, random.uniform(0.2, 0.8))]
+    held = random.uniform(0.025, 0.06) if brief else random.uniform(0.08, 0.25)
+    return [(vowel, random.uniform(0.1, 0.25)), (sound, held), (vowel, random.uniform(0.1, 0.25))]
 
 
 def _syllable(random: np.random.Generator) -> Iterator[tuple[str, float]]:

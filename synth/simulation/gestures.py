@@ -12,7 +12,8 @@ from synth.simulation.targets import Target, columns, vowel, with_lips
 Features = dict[str, float]
 Plan = list[tuple[Target, float, float]]  # each target with its start and end, as shares of the phone
 
-LEAD = 0.014  # s by which movement runs ahead of the labels
+LEAD = 0.014  # s by which movement runs ahead of the labels; less in a short consonant, whose middle it must meet
+ASPIRATION = 0.045  # s, at most, of a voiceless stop's label that follow its release
 PREPARATION = 0.16  # s before speech at which the tongue leaves its rest
 RELAXATION = 0.2  # s after speech until it is drawn back there
 # English diphthongs as (first target, second target, how far the glide gets). The rest go all the way.
@@ -39,12 +40,13 @@ def gestures(timeline: Timeline) -> Iterator[Gesture]:
             continue
         plan = _vowel(phone, before, after) if "vowel" in kind else _consonant(phone, before, after)
         length = phone.end - phone.start
+        lead = LEAD if "vowel" in kind else min(LEAD, length / 6)
         for position, (target, start, end) in enumerate(plan):
             # The first sound after a pause is in place before it is heard, and the last one lingers.
             early = 0.04 * ("pause" in before and position == 0)
             late = 0.03 * ("pause" in after and position == len(plan) - 1)
             yield Gesture(
-                target, phone.start + start * length - LEAD - early, phone.start + end * length - LEAD + late
+                target, phone.start + start * length - lead - early, phone.start + end * length - lead + late
             )
 
 
@@ -90,18 +92,24 @@ def _consonant(phone: Phone, before: Features, after: Features) -> Plan:
         return []
     if glide := GLIDES.get(phone.label[0]):
         return [(_glide(glide), -0.1, 0.65)]
+    if kind.keys() & {"tap", "trill"} and "alveolar" in kind:
+        tap = targets.TAP.towards(targets.CLEAR_LATERAL, 0.8 * ("lateral" in kind))
+        return [(tap, 0.2, 1.05) if "tap" in kind else (tap.shifted(back_y=3, middle_z=-2).scaled(2), 0, 1)]
     if "lateral" in kind and "alveolar" in kind:
-        return _lateral(kind, after)
+        return [(targets.LATERAL_FRICATIVE, 0.05, 0.9)] if "fricative" in kind else _lateral(kind, after)
     if "rhotic" in kind and "approximant" in kind and "lateral" not in kind and "alveolar" not in kind:
-        return [(targets.RHOTIC, -0.1, 0.7) if "vowel" in after else (targets.RHOTIC.scaled(0.7), 0.05, 0.9)]
+        return [(targets.RHOTIC, -0.05, 0.8) if "vowel" in after else (targets.RHOTIC.scaled(0.7), 0.05, 0.9)]
     if "affricate" in kind:
         return [(_closure(kind, before, after), 0, 0.55), (_narrowing(kind), 0.55, 1)]
     if "fricative" in kind or ("approximant" in kind and not {"lateral", "trill"} & kind.keys()):
-        return [(_narrowing(kind), 0.05, 0.9)]
+        return [(_narrowing(kind), 0.1, 0.95)]
     # A voiceless stop's label includes its aspiration, during which the tongue is already on its way.
     released = "vowel" in after or "approximant" in after
-    end = 0.74 if "voiceless" in kind and released and "sibilant" not in before else 0.88
+    share = 0.24 if "voiceless" in kind and released and "sibilant" not in before else 0.1
+    end = 1 - min(share, ASPIRATION / max(phone.end - phone.start, ASPIRATION))
     closure = _closure(kind, before, after)
+    if "lateral" in kind:
+        closure = closure.shifted(front_groove=-5, back_groove=-4, narrowing=14, jaw=2)
     if "velar" in kind:
         # A velar takes its place from its neighbours, and slides forward along the palate: the velar loop.
         arrival, release = _retraction(before, "final_backness"), _retraction(after, "backness")
@@ -123,7 +131,9 @@ def _glide(letter: str) -> Target:
     """A semivowel is its vowel, held tighter. [w] keeps the back of [u] and lets the front sink."""
     target = vowel(letter)
     if letter == "u":
-        target = target.towards(vowel("o"), 0.5).shifted(y=1.5, front_z=-1.5, back_z=1.5, jaw=-1)
+        target = target.towards(vowel("o"), 0.4).shifted(y=-0.7, front_z=-1.5, middle_z=1.3, back_z=3, jaw=-1)
+    if VOWELS[letter][1] < 0.3:
+        target = target.shifted(y=-1.5, front_z=1.5)
     if VOWELS[letter][2]:
         target = with_lips(target, aperture=(2, 15), protrusion=(5, 5))
     return target.scaled(2)
@@ -132,9 +142,9 @@ def _glide(letter: str) -> Target:
 def _lateral(kind: Features, after: Features) -> Plan:
     """Clearer before a vowel. Elsewhere the body retracts before the tip rises."""
     if "vowel" in after and "velar" not in kind:
-        return [(targets.CLEAR_LATERAL.towards(targets.DARK_LATERAL, 0.55), 0, 0.8)]
+        return [(targets.CLEAR_LATERAL.towards(targets.DARK_LATERAL, 0.55), 0.08, 0.95)]
     body = targets.DARK_LATERAL.scaled((1 - columns(tip_z=1, blade_z=1, front_groove=0.9, narrowing=0.9)) / 2)
-    return [(body, -0.25, 0.5), (targets.DARK_LATERAL, 0.4, 1)]
+    return [(body, -0.25, 0.5), (targets.DARK_LATERAL, 0.3, 1)]
 
 
 def _closure(kind: Features, before: Features, after: Features) -> Target:
@@ -157,7 +167,7 @@ def _alveolar_closure(kind: Features, before: Features, after: Features) -> Targ
     if "postalveolar" in after and "vowel" not in after and "stop" in kind:  # as in "tree" and "dry"
         return closure.towards(targets.POSTALVEOLAR_CLOSURE, 0.7).shifted(y=1)
     if "rhotic" in before:
-        closure = closure.shifted(tip_y=2, blade_y=2, tip_z=1, blade_z=1)
+        closure = closure.shifted(tip_y=0.5, blade_y=0.5, tip_z=0.5)
     if "stop" in kind:
         return closure
     # With no burst to aim at the teeth, nasals and taps leave the jaw and the body lower.
@@ -167,11 +177,13 @@ def _alveolar_closure(kind: Features, before: Features, after: Features) -> Targ
 def _narrowing(kind: Features) -> Target:
     if "sibilant" in kind:
         if "postalveolar" in kind:
-            return targets.POSTALVEOLAR.towards(targets.RHOTIC, 0.4 * ("rhotic" in kind))
+            return targets.POSTALVEOLAR.towards(targets.RETROFLEX.shifted(z=-3), 0.75 * ("rhotic" in kind))
         return targets.ALVEOLOPALATAL if "palatal" in kind else targets.SIBILANT
+    if "labiodental" in kind and "approximant" in kind:
+        return targets.LABIODENTAL.shifted(aperture=2.5, jaw=1)
     narrowings = {
         "bilabial": targets.BILABIAL.shifted(aperture=5), "labiodental": targets.LABIODENTAL,
-        "dental": targets.DENTAL, "alveolar": targets.CLEAR_LATERAL, "palatal": _glide("i"),
-        "velar": targets.VELAR.shifted(z=-4.5), "uvular": targets.UVULAR.shifted(z=-3),
+        "dental": targets.DENTAL, "palatal": targets.PALATAL.shifted(z=-3),
+        "velar": targets.VELAR.shifted(y=2, z=-4), "uvular": targets.UVULAR.shifted(z=-3),
     }  # fmt: skip
     return next(target for place, target in narrowings.items() if place in kind)

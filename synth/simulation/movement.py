@@ -23,6 +23,7 @@ from articulatory.shape.mouth import Mouth
 from articulatory.shape.surroundings import build_mouth
 from articulatory.tract.animation import Animation
 from articulatory.tract.channels import POSE, Channel
+from articulatory.tract.solid import solid
 from synth.simulation.gestures import gestures
 from synth.simulation.targets import COLUMNS, LIPS, REST, columns
 
@@ -46,12 +47,13 @@ def simulate(timeline: Timeline, *, give: float = 0.0) -> Animation:
     vertices, points, fit = _projection()
     change = bent(points, path[:, : -len(LIPS)]) - mouth.base[vertices]
     aim = change.reshape(len(path), -1) @ fit
-    pose = give * aim + (1 - give) * keep_below_palate(mouth, aim)
-    tracks = {POSE: pose} | {
+    stopped = keep_below_palate(mouth, aim)
+    tracks = {POSE: stopped} | {
         coil: mouth.closed[coil] + np.insert(moves, 0, 0, axis=1) for coil, moves in _face(path).items()
     }
     channels = {name: Channel(values, "rule") for name, values in tracks.items()}
-    return Animation(mouth, channels, built_in_shape, timeline)
+    animation = solid(Animation(mouth, channels, built_in_shape, timeline))
+    return animation.changed(mouth, {POSE: animation.pose + give * (aim - stopped)})
 
 
 def articulate(timeline: Timeline) -> Floats:
@@ -119,8 +121,8 @@ def _face(path: Floats) -> dict[str, Floats]:
     jaw = np.logaddexp(0, 3 * path[:, JAW]) / 3
     aperture, protrusion, tuck = path[:, -len(LIPS) :].T
     aperture = np.logaddexp(0, 2 * (aperture + LIP_SQUEEZE)) / 2 - LIP_SQUEEZE
-    upper = 0.2 * (aperture - jaw) + 0.4 * tuck
-    back = 0.25 * jaw + 0.08 * aperture - protrusion + 1.2 * tuck
+    upper = 0.2 * (aperture - jaw) + 0.55 * tuck
+    back = 0.25 * jaw + 0.08 * aperture - protrusion + 0.75 * tuck
     return {
         "jaw": np.outer(jaw, JAW_PATH),
         "upperlip": np.column_stack([0.05 * aperture - 0.7 * protrusion, upper]),

@@ -67,7 +67,7 @@ def test_a_stored_voice_sounds_as_it_did(stored, outputs, kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_stored_motion_moves_as_it_did(stored, outputs, kind):
     timeline = Timeline(tuple(map(Phone, ["", "t", "i", "k", "ɑ", "m", ""]))).timed(np.arange(1, 8) * 0.12)
-    coils = Motion.load(stored / f"{kind}-motion").move(timeline).coils()
+    coils = Motion.load(stored / f"{kind}-motion").predict(timeline).coils()
     assert_allclose(coils.select(tuple(outputs[f"{kind}.coil_names"])), outputs[f"{kind}.coils"], atol=0.01)
 
 

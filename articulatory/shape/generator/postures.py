@@ -47,9 +47,18 @@ k  6.5 -12.5  13.8 -5.2  23.8 4.6   36.6 12    51 11      62 -3      64 -22.5   
 q  10 -14     18 -8.2    30 -2.5    43.5 4.6   57.6 8     67.5 -4.5  69 -24     66 -41.5   6    0    -1   2
 ħ  5 -18      13 -11.5   25 -6.5    39 -5.5    54 -8      67.5 -17   74 -30.5   72 -44     11   0    2    0
 """
-POSTURES: dict[str, Floats] = {
-    name: np.array(values, float) for name, *values in map(str.split, _TABLE.strip().splitlines())
-}
+# These had no part in making the shape model.
+_EXTRA = """
+bunched 10 -6.5    14.6 2.8  24 8.4    37.5 4.5  50 -4.5  63 -15  70 -29  67.5 -43.5  3.5  3  5  -2
+ɻ       13.5 4.5   22 2.5    31 -3.5   43.5 -4   56 -6.5  66 -16  70.5 -29  67 -43    5    2  1  5
+"""
+
+
+def _read(table: str) -> dict[str, Floats]:
+    return {name: np.array(values, float) for name, *values in map(str.split, table.strip().splitlines())}
+
+
+POSTURES, EXTRA_POSTURES = _read(_TABLE), _read(_EXTRA)
 
 
 def spread(points: Floats | list[float], settings: Floats | list[float]) -> Floats:
