@@ -11,7 +11,7 @@ FACINGS = np.radians([-20, 0, 18, 36, 54, 72, 90, 112, 135])
 WINDOW = 1  # mm of the arch on either side that a section covers, which bridges the gaps between teeth
 RUN_OUT = 0.7  # mm that the solid draws back for each mm beyond the last tooth
 MARGIN = 12  # mm of that
-ENAMEL = 0.2  # mm added all round: teeth give less than the palate does
+ENAMEL = 0.1  # mm added all round: teeth give less than the palate does
 NEAR = 1.5  # mm from the row, beyond which a gap is only a lower bound
 
 

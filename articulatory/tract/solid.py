@@ -32,7 +32,6 @@ THROAT = 5.5  # mm between the tongue's root and the pharynx, where the epiglott
 PHARYNGEAL = 2.5
 TRILL_RATE, TRILL_GAP = 25, 2.5  # Hz and mm
 HARDNESS = (0.03, 0.2, 1.2, 6, 20)  # against the tongue's stiffness, raised step by step
-MIDLINE_STIFFNESS = 2.0  # the sides give way more easily than the midline, which makes the sound
 CONTACTS = 24  # probes in each frame that can push
 SHALLOW = 1.2  # mm; planes stand in well for the obstacles when a dent is no deeper
 STEP = 4  # frames
@@ -84,8 +83,14 @@ class Obstacles:
         self.modes = [touch.modes.take(group, axis=2) for group in groups]
         self.middle = [middle[group].astype(np.float32) for group in groups]
         self.by_column = touch.by_vertex[np.concatenate([groups[0], groups[1], *groups[1:]])]
-        line = touch.by_vertex[middle].reshape(-1, len(mouth.basis))
-        self.stiffness = np.float32(touch.stiffness + MIDLINE_STIFFNESS * line.T @ line / middle.sum())
+        # The midline and the height of the upper surface make the sound, so the flanks give way first.
+        surface = (z > np.percentile(z, 62)) & (y < np.percentile(y, 70))
+        self.stiffness = np.float32(
+            0.1 * touch.stiffness
+            + 0.2 * np.eye(len(mouth.basis))
+            + _mean_square(touch.by_vertex[middle])
+            + 3 * _mean_square(touch.by_vertex[surface, 2:])
+        )
 
     def gaps(self, pose: Floats, limits: Limits) -> tuple[Floats, Floats]:
         """(frames, columns) mm that each probe has to spare, and (3, frames, columns) the way out."""
@@ -100,8 +105,8 @@ class Obstacles:
         gaps = np.hstack([roof, upper, lower, wall], dtype=np.float32)
         return gaps, np.concatenate([planes[:3], off_upper, off_lower, forward], axis=2)
 
-    def dents(self, pose: Floats, limits: Limits) -> Floats:
-        """(frames, pose weights) the least changes that free the tongue.
+    def dents(self, pose: Floats, limits: Limits, tolerance: float) -> Floats:
+        """(frames, pose weights) the least changes that free a tongue which is too many mm deep.
 
         Each probe meets a plane, which makes the problem convex. After a deep dent the planes are found anew.
         """
@@ -109,7 +114,7 @@ class Obstacles:
         for done in range(ROUNDS):
             gaps, away = self.gaps(pose[frames] + dents[frames], limits.at(frames))
             least = gaps.min(axis=1)
-            rows = np.flatnonzero(least < -(DEEPEST if done else SINK))
+            rows = np.flatnonzero(least < -(DEEPEST if done else tolerance))
             if not len(rows):
                 break
             frames, dent = frames[rows], dents[frames[rows], :, None]
@@ -130,11 +135,17 @@ class Obstacles:
         """Dents are worked out at every fourth frame and interpolated, and then again halfway between."""
         frames = np.arange(len(pose))
         keys = np.union1d(frames[::STEP], frames[-1:])
-        pose = pose + _interpolated(self.dents(pose[keys], limits.at(keys)), keys)
+        pose = pose + _interpolated(self.dents(pose[keys], limits.at(keys), SINK), keys)
         keys = np.union1d(frames[:: STEP // 2], frames[-1:])
         dents, between = np.zeros_like(pose[keys]), keys[1::2]
-        dents[1::2] = self.dents(pose[between], limits.at(between))
+        dents[1::2] = self.dents(pose[between], limits.at(between), 1.3 * DEEPEST)
         return pose + _interpolated(dents, keys)
+
+
+def _mean_square(modes: Floats) -> Floats:
+    """(pose, pose) the form that gives the mean square movement of (vertices, axes, pose)."""
+    rows = modes.reshape(-1, modes.shape[2])
+    return rows.T @ rows / len(modes)
 
 
 def _interpolated(rows: Floats, frames: Ints) -> Floats:

@@ -12,7 +12,7 @@ from synth.simulation.targets import Target, columns, vowel, with_lips
 Features = dict[str, float]
 Plan = list[tuple[Target, float, float]]  # each target with its start and end, as shares of the phone
 
-LEAD = 0.014  # s by which movement runs ahead of the labels; less in a short consonant, whose middle it must meet
+LEAD = 0.014  # s by which movement runs ahead of the labels; less in a short consonant
 ASPIRATION = 0.045  # s, at most, of a voiceless stop's label that follow its release
 PREPARATION = 0.16  # s before speech at which the tongue leaves its rest
 RELAXATION = 0.2  # s after speech until it is drawn back there

@@ -90,10 +90,10 @@ DENTAL = _tongue("θ", y=[90, 40, 2, 0.8, 0.4], z=[60, 30, 2.5, 1, 0.6], jaw=12,
     tip_y=-2.5, blade_y=-1.5, tip_z=-2, blade_z=-1.2, jaw=2.7
 )
 ALVEOLAR = _tongue("t", y=[5, 4, 0.8, 0.4, 0.3], z=[90, 90, 1.5, 0.4, 0.15], jaw=3, section=8).shifted(
-    tip_z=1.2, blade_z=2.4, middle_z=1, front_groove=-0.2, back_groove=1, narrowing=-2
+    tip_z=1.2, blade_z=2.4, middle_z=1, front_groove=-0.2, back_groove=1, narrowing=2
 )
 SIBILANT = _tongue("s", y=[30, 30, 3, 1.2, 0.6], z=[120, 120, 6, 1.8, 0.8], jaw=25, section=60).shifted(
-    front_z=1.2, middle_z=1.5, front_groove=0.7, back_groove=1.5, narrowing=-3
+    front_z=1.2, middle_z=1.5, front_groove=0.7, back_groove=1.5
 )
 POSTALVEOLAR = with_lips(
     _tongue("ʃ", y=[20, 20, 10, 3, 1.5], z=[60, 100, 60, 5, 1.5], jaw=25, section=30).shifted(

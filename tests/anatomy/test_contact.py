@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from articulatory.core.timeline import Phone, Timeline
 from articulatory.shape.contact import clearance, keep_below_palate
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.model import built_in_shape
@@ -12,7 +13,6 @@ from articulatory.shape.surroundings import build_mouth
 from articulatory.tract.retarget import retarget
 from benchmarks.phonetic_sense import gaps_below
 from benchmarks.surfaces import distance_to_surface
-from synth.simulation.babble import babble
 from synth.simulation.movement import simulate, simulated_mouth
 
 ELSEWHERE = np.eye(4)
@@ -32,7 +32,7 @@ def poses():
 
 @pytest.fixture(scope="module")
 def speech():
-    return simulate(next(babble(1, seed=3))[1])
+    return simulate(Timeline(tuple(map(Phone, ["", *"kɑtiɡusæŋ", ""]))).timed(np.arange(1, 12) * 0.11))
 
 
 def test_clearance_is_the_distance_to_the_palate_when_near_it(mouth, poses):

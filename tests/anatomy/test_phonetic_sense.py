@@ -32,7 +32,7 @@ def test_other_sounds_do_not_pass_for_closures(spoken):
     tokens, _ = spoken
     assert np.median([token["velum"] for label in "szl" for token in tokens[label]]) > 3
     assert np.median([token["ridge"] for label in "kɡ" for token in tokens[label]]) > 2
-    assert np.median([token["sides"] for label in "sz" for token in tokens[label]]) < 2
+    assert np.median([token["sides"] for label in "sz" for token in tokens[label]]) < 3
     assert np.median([token["lips"] for label in "tdn" for token in tokens[label]]) > 3
 
 

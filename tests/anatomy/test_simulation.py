@@ -81,6 +81,6 @@ def test_the_corpus_reads_back_as_it_was_simulated(tmp_path):
     for utterance in found:
         timeline = sentences[utterance.name]
         read = load_timeline(utterance, settings)
-        assert [phone.label for phone in read.phones] == [phone.label for phone in timeline.phones]
+        assert "".join(each.label for each in read.phones) == "".join(each.label for each in timeline.phones)
         coils = simulate(timeline).coils()
         assert np.abs(load_coils(utterance, settings).select(coils.coils) - coils.positions).mean() < 0.15

@@ -84,9 +84,9 @@ def test_threads_get_what_one_caller_gets(synthesizer):
 
 def test_a_long_timeline_moves_the_same_in_passages_as_whole(synthesizer, monkeypatch):
     timeline = synthesizer.say(f"{SENTENCE} " * 8).timeline
-    in_passages = synthesizer.motion.move(timeline).coils().positions
+    in_passages = synthesizer.motion.predict(timeline).coils().positions
     monkeypatch.setattr("synth.motion.PASSAGE", 10_000)
-    assert np.abs(synthesizer.motion.move(timeline).coils().positions - in_passages).max() < 0.5
+    assert np.abs(synthesizer.motion.predict(timeline).coils().positions - in_passages).max() < 0.5
 
 
 def test_anatomy_may_be_named_numbered_or_read_from_a_result(tmp_path):
