@@ -71,7 +71,7 @@ def test_train_shares_the_features_and_the_model_and_reports_the_same_scores(rec
 
 def test_another_system_is_added_without_redoing_anything(recipe, out, cli):
     def stages():
-        return {path: path.stat().st_mtime_ns for path in out.glob("stages/*/*")}
+        return {path: path.stat().st_mtime_ns for path in out.glob("stages/*/*") if path.suffix != ".sum"}
 
     before = stages()
     options = ("--tables", "6.5", "--systems", "HMM, network", "--set", "epochs=1", "--set", "width=8")
@@ -94,7 +94,7 @@ def test_thesis_is_refused_for_what_is_not_mngu0(recipe, out, tmp_path):
         run_experiments(recipe, None, tmp_path, thesis=True)
     with pytest.raises(InputError, match="split sizes"):
         run_experiments("mngu0", tmp_path, tmp_path, changes=["split.test=5"], thesis=True)
-    (corpus,) = out.glob("stages/simulate/*")
+    (corpus,) = out.glob("stages/simulate/*/")
     with pytest.raises(InputError, match="1354 utterances"):
         run_experiments("mngu0", corpus, tmp_path, thesis=True, jobs=1)
 
