@@ -1,0 +1,1 @@
+"""Builds the heads that ship for listening: `python -m synth.training.heads --help`."""
