@@ -15,8 +15,12 @@ NORMALIZED = (
 )
 
 
+def is_normalized(path: Path) -> bool:
+    return any("ema_norm" in part.lower() for part in path.absolute().parts[-3:])
+
+
 def read_est(path: Path) -> Source:
-    if any("ema_norm" in part.lower() for part in path.absolute().parts[-3:]):
+    if is_normalized(path):
         raise ValueError(NORMALIZED)
     head, *body = re.split(rb"EST_Header_End[ \t]*\r?\n", path.read_bytes(), maxsplit=1)
     if not body:

@@ -10,6 +10,7 @@ NOISY = 4  # times the upper quartile of the second differences, which a jump mu
 FASTEST = 1000.0  # mm/s
 REACH = 45.0  # mm from a coil's median position
 LONGEST_EDGE = 1.0  # s: a jump with no way back is put down to the start or end, if that is so near
+FROZEN = 0.1  # s without the least change, which no tongue keeps up in one place while it moves in another
 MOST_JUMPS = 100  # among which the way back is sought
 
 
@@ -45,3 +46,13 @@ def out_of_reach(track: Floats) -> Mask:
     if not len(seen) or np.ptp(seen, axis=0).max() < REACH / 2:
         return np.zeros(len(track), bool)
     return np.linalg.norm(track - np.median(seen, axis=0), axis=1) > REACH
+
+
+def frozen(tongue: Floats, rate: float) -> Mask:
+    """(frames, coils) true where one of a tongue's (frames, coils, 3) coils repeats its last position."""
+    wrong = np.zeros(tongue.shape[:2], bool)
+    for coil, still in enumerate((np.diff(tongue, axis=0) == 0).all(axis=2).T):
+        runs = np.flatnonzero(np.diff(still, prepend=False, append=False)).reshape(-1, 2) + 1
+        for start, stop in runs[np.ptp(runs, axis=1) >= FROZEN * rate]:
+            wrong[start:stop, coil] = (np.ptp(tongue[start:stop], axis=0) > JUMP).any()
+    return wrong

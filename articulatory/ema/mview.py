@@ -24,8 +24,11 @@ def read_mview(path: Path) -> Source:
     rates = [float(entry["SRATE"]) for entry in coils]
     if not 0 < max(rates) <= 1.001 * min(rates):
         raise ValueError(f"its coils' sample rates are {min(rates):g} to {max(rates):g} Hz")
-    frames = min(len(entry["SIGNAL"]) for entry in coils)
-    positions = np.stack([entry["SIGNAL"][:frames, :3] for entry in coils], axis=1).astype(float)
+    frames, tracks = max(len(entry["SIGNAL"]) for entry in coils), []
+    for entry in coils:  # one that stops early has dropped out, and must not shorten the others
+        track = entry["SIGNAL"][:, :3].astype(float)
+        tracks.append(np.pad(track, [(0, frames - len(track)), (0, 0)], constant_values=np.nan))
+    positions = np.stack(tracks, axis=1)
     recording = Recording(
         tuple(str(entry["NAME"]).strip() for entry in coils),
         np.arange(frames) / rates[0],

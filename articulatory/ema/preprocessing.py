@@ -11,12 +11,13 @@ from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError
 from articulatory.core.timing import FRAME_RATE
 from articulatory.ema.head import HeadFrame
-from articulatory.ema.mistracking import jumped, out_of_reach
-from articulatory.ema.recording import Recording
+from articulatory.ema.mistracking import frozen, jumped, out_of_reach
+from articulatory.ema.recording import TONGUE_COILS, Recording
 
 CUTOFF = 20.0  # Hz
 LONGEST_GAP = 0.1  # s
 LONGEST_RECORDING = 3600  # s
+LATEST_START = 1.0  # s; a file that starts later was cut from a session, and has kept the session's times
 SPARSEST = 100  # rows that a recording spans for each one that it holds
 
 
@@ -32,18 +33,31 @@ def prepare(
 
     `audio_offset` is added to the recording's times to give the audio's: it is positive where EMA leads.
     Dropouts longer than `longest_gap` seconds stay NaN. A `cutoff` of 0 filters nothing.
+    A recording that starts late is moved to 0, and `origin` keeps the time at which it started.
     """
     if cutoff and not cutoff >= 1:
         raise InputError(
             f"A cutoff of {cutoff:g} Hz would leave no speech. Give 1 Hz or more, or 0 for none."
         )
+    if min(start := float(recording.times[0]), start + audio_offset) > LATEST_START:
+        recording = replace(recording, times=(recording.times - start).round(6), origin=start)
     end = recording.times[-1] + audio_offset
     if not (0 <= end <= LONGEST_RECORDING and recording.times[0] + audio_offset >= -LONGEST_RECORDING):
         raise InputError(
             f"{recording.name}: it ends at {end:g} s of the audio, outside 0 to {LONGEST_RECORDING} s."
             " Check its times and the audio offset."
         )
+    positions = recording.positions.copy()
+    tongue = [at for at, coil in enumerate(recording.coils) if coil in TONGUE_COILS]
+    held = frozen(positions[:, tongue], 1 / np.median(np.diff(recording.times)))
+    positions[:, tongue] = np.where(held[..., None], np.nan, positions[:, tongue])
+    recording = replace(recording, positions=positions)
     recording = head.correct(recording) if head else recording
+    if head and np.isnan(recording.positions).all():
+        raise InputError(
+            f"{recording.name}: no frame has three of the reference coils {', '.join(head.reference)},"
+            " so it cannot be corrected for the head."
+        )
     times, positions = _evenly_spaced(recording)
     rate = (len(times) - 1) / (times[-1] - times[0])
     for track in positions.swapaxes(0, 1):
@@ -63,6 +77,13 @@ def prepare(
             np.nan
         )
     return replace(recording, times=frames, positions=resampled)
+
+
+def on_its_own_clock(recording: Recording) -> Recording:
+    """A prepared recording at the times of its file again, with a gap up to its origin."""
+    lead = round(recording.origin * FRAME_RATE)
+    positions = np.pad(recording.positions, [(lead, 0), (0, 0), (0, 0)], constant_values=np.nan)
+    return replace(recording, times=np.arange(len(positions)) / FRAME_RATE, positions=positions, origin=0.0)
 
 
 def bridge_gaps(values: Floats) -> Floats:

@@ -13,8 +13,8 @@ from articulatory.ema import axes as conventions
 from articulatory.ema import carstens, est
 from articulatory.ema.delimited import read_delimited
 from articulatory.ema.mview import read_mview
-from articulatory.ema.recording import Recording, Source
-from articulatory.ema.roles import assign_roles
+from articulatory.ema.recording import Recording, Source, placeholders
+from articulatory.ema.roles import INCISOR, assign_roles
 
 READERS = {
     ".ema": est.read_est,
@@ -52,7 +52,7 @@ def read_ema(
         names = assign_roles(sensors, coils) if roles else tuple(f"sensor {name}" for name in sensors)
         recording = replace(source.recording, coils=names, name=path.stem, sensors=sensors)
         _check_times(recording.times)
-        recording.positions[~(np.abs(recording.positions) < 1e9).all(axis=2)] = np.nan
+        _mark_dropouts(recording)
         return _convert(recording, units or source.units, (axes,) if axes else source.axes)
     except ValueError as error:
         if str(error).startswith(str(path)):
@@ -77,6 +77,16 @@ def _read_source(path: Path) -> Source:
     if reader is None:
         raise ValueError(f"it is not an EMA file. These end in {', '.join(READERS)}")
     return reader(path)
+
+
+def _mark_dropouts(recording: Recording) -> None:
+    lost = placeholders(recording.positions)
+    if INCISOR in recording.coils:  # it may be the origin
+        at = recording.coils.index(INCISOR)
+        lost[:, at] &= recording.positions[:, at].any()
+    if lost.all():
+        raise ValueError("no coil has a position in any frame: all are empty, 0 or marked as missing")
+    recording.positions[lost] = np.nan
 
 
 def _check_times(times: Floats) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from articulatory.core.arrays import Floats
+from articulatory.core.arrays import Floats, Mask
 from articulatory.core.timeline import Labelled, Timeline
 
 MIDLINE_COILS = ("T1", "T2", "T3", "T4")  # tongue tip, body, dorsum, back
@@ -15,6 +15,8 @@ TONGUE_COILS = MIDLINE_COILS + LATERAL_COILS
 LIP_COILS = ("upperlip", "lowerlip")
 FACE_COILS = ("jaw", *LIP_COILS)
 VELUM = "velum"
+# What devices and scripts write in every coordinate of a lost coil, with either sign.
+PLACEHOLDERS = (0, 1, 99, 999, 9999, 99_999, 999_999, 1_000_000)
 # A coil's name, then its axis, then perhaps a unit: T1_px, tt_x, Ch1_X, TT.x, TTx, "TT x (mm)".
 CHANNEL = re.compile(r"(.+?)(?:[\s._:-]+(?:pos_?|p)?|)([xyz])(?:[\s._]*[(\[]?(mm|cm|m|um|µm)[)\].]?)?", re.I)
 
@@ -77,3 +79,11 @@ def position_channels(names: Sequence[str]) -> dict[str, list[int]]:
 def in_three_axes(positions: Floats) -> Floats:
     """(frames, coils, 3) from (frames, coils, 2 or 3): flat data lies in the midsagittal plane."""
     return np.pad(positions, [(0, 0), (0, 0), (0, 3 - positions.shape[2])])
+
+
+def placeholders(positions: Floats) -> Mask:
+    """(...) true where a file's (..., axes) values stand for no position. An unused axis does not count."""
+    points = positions.reshape(-1, positions.shape[-1])
+    used = positions[..., np.nan_to_num(points).any(axis=0)]
+    alike = (used == used[..., :1]).all(axis=-1) & np.isin(np.abs(used[..., :1]), PLACEHOLDERS).all(axis=-1)
+    return alike | ~(np.abs(positions) < 1e9).all(axis=-1)

@@ -24,7 +24,7 @@ OTHER_NAMES = {
     "jaw": "jw li mni lowerincisor lowerincisors mandible chin",
     "upperlip": "ul ulip",
     "lowerlip": "ll llip",
-    VELUM: "v ve softpalate",
+    VELUM: "v ve vl vel softpalate",
     INCISOR: "ui upperincisor upperincisors",
 }
 

@@ -47,6 +47,14 @@ def convert(
     return assemble(merge_pauses(phones), [Word(word.label) for word in words], labels.text)
 
 
+def words_alone(labels: Timeline, span: tuple[float, float] | None = None) -> Timeline:
+    """The words without the pauses between them, from the start of `span`. No phones are made up."""
+    origin = span[0] if span else 0
+    intervals = _gapless([Phone(word.label, word.start, word.end) for word in labels.words], span)
+    words = (Word(one.label, one.start - origin, one.end - origin) for one in intervals if is_word(one.label))
+    return Timeline((), tuple(words), labels.text)
+
+
 def assemble(phones: Sequence[Phone], words: Sequence[Word], text: str) -> Timeline:
     """A timeline from phones' ends, keeping only the words that have a phone."""
     used = sorted({phone.word for phone in phones if phone.word is not None})

@@ -5,11 +5,13 @@ from statistics import median
 
 from articulatory.core.errors import InputError
 from articulatory.core.timeline import UNNAMED, Phone, Timeline, Word, is_pause
+from synth.labels.tiers import Tier, from_tiers
 
 HTK_UNITS = 10_000_000  # to a second
 
 _NUMBER = r"(-?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?)"
 _TIMED = re.compile(rf"{_NUMBER}[\s;,]+{_NUMBER}(?:[\s;,]+(.*))?")
+_ARPABET = re.compile(r"\w{0,2}[012]?(?:_[BIES])?|sil|pau|.*[-+].*", re.IGNORECASE)
 _STATE = re.compile(r"(.+)\[(\d+)\]")
 _CENTRE = re.compile(r"[^-]+-([^+]+)\+")
 # HTS: the phone's place in its syllable, then the syllable's stress and its place in the word.
@@ -40,7 +42,12 @@ def parse_lab(text: str) -> Timeline:
         raise InputError(
             f"its phones would last {median(lengths):g} s each. Times must be in seconds or in 100 ns."
         )
-    return _with_context(intervals)
+    found = _with_context(intervals)
+    tier = Tier("", found.phones)
+    if tier.speech and not found.words and tier.looks_written and not all(map(_ARPABET.fullmatch, labels)):
+        phrases = [(row[3] or "").strip('"') for row in rows if row]
+        return from_tiers([Tier("words", tuple(map(Phone, phrases, starts, ends)))])
+    return found
 
 
 def _first_field(rest: str) -> str:

@@ -10,6 +10,7 @@ from articulatory.core.phones import PAUSE, is_syllabic
 from articulatory.core.timeline import Phone, is_pause
 from synth.symbols.accents import LEXICAL_SETS, in_accent
 from synth.symbols.ipa import split_ipa
+from synth.symbols.sampa import sampa_to_ipa
 
 
 def _table(pairs: str) -> dict[str, str]:
@@ -26,20 +27,20 @@ ARPABET = _PLAIN | _DIGRAPHS | _table(
 # `lw` is dark l; `o^` is the nasal vowel of French loans such as "bon".
 COMBILEX = _PLAIN | _table(
     "N=ŋ T=θ D=ð S=ʃ Z=ʒ tS=tʃ dZ=dʒ j=j W=ʍ lw=ɫ l!=l̩ m!=m̩ n!=n̩ i=i I=ɪ E=ɛ a=æ A=ɑ Q=ɒ O=ɔ U=ʊ u=u V=ʌ "
-    "@=ə @@=ɜ eI=eɪ aI=aɪ OI=ɔɪ aU=aʊ @U=əʊ I@=ɪə E@=ɛə U@=ʊə o^=ɔ̃"
+    "@=ə @@=ɜ eI=eɪ aI=aɪ OI=ɔɪ aU=aʊ @U=əʊ I@=ɪə E@=ɛə U@=ʊə o^=ɔ̃ x=x"
 )  # fmt: skip
 MOCHA = _PLAIN | _DIGRAPHS | _table(
     "@=ə @@=ɜ a=æ aa=ɑ ai=aɪ e=ɛ ei=eɪ eir=ɛə i=ɪ i@=ɪə ii=i iy=i o=ɒ oi=ɔɪ oo=ɔ ou=əʊ ow=aʊ u=ʊ u@=ʊə "
     "uh=ʌ uu=u"
 )  # fmt: skip
-PHONESETS = ("arpabet", "combilex", "mocha", "ipa")
+PHONESETS = ("arpabet", "combilex", "mocha", "ipa", "sampa")
 
 _UNSTRESSED = _table("ʌ=ə ɝ=ɚ")
 _ALIGNER_DIPHTHONGS = _table("aj=aɪ aw=aʊ ɔj=ɔɪ ej=eɪ ow=oʊ əw=əʊ")  # the Montreal Forced Aligner's
 _IMPLOSIVES = str.maketrans("ɓɗɠ", "bdɡ")  # the tongue and lips do the same
 _ENGLISH = re.compile("[ɹæʌɚɝθɒ]|e[ɪj]|[oə][ʊw]")
 _FOREIGN = re.compile("[yøœʏɯɤʁʀχxɣβɥɕʑʂʐʈɖɳqħʕ]")
-_OWN_PAUSES = {"pau": "arpabet", "h#": "arpabet", "#": "combilex", "breath": "mocha"}
+_OWN_PAUSES = {"pau": "arpabet", "h#": "arpabet", "#": "combilex", "breath": "mocha", "<p:>": "sampa"}
 
 
 class UnknownSymbols(InputError):
@@ -71,9 +72,10 @@ def spell(
     mapped = {symbol: _mapped(symbol, ipa) for symbol, ipa in (mapping or {}).items() if symbol in present}
     rest = present - mapped.keys()
     chosen = detect(rest, accent) if phoneset == "auto" else phoneset
-    as_written = chosen == "ipa" and not (_looks_english(rest) if english is None else english)
+    written = {sampa_to_ipa(symbol) for symbol in rest} if chosen == "sampa" else rest
+    as_written = chosen in ("ipa", "sampa") and not (_looks_english(written) if english is None else english)
     known = {symbol: _look_up(symbol, chosen, None if as_written else accent) for symbol in rest}
-    fitting = [name for name in PHONESETS if all(_belongs(symbol, name) for symbol in rest)]
+    fitting = [name for name in _candidates(rest, chosen) if all(_belongs(symbol, name) for symbol in rest)]
     if fitting and accent and chosen not in fitting:
         known = {symbol: phones if _belongs(symbol, chosen) else () for symbol, phones in known.items()}
     if unknown := sorted(symbol for symbol, phones in known.items() if not phones):
@@ -92,8 +94,8 @@ def spell(
 def detect(symbols: Iterable[str], accent: str | None = "us") -> str:
     """The phone set that has most of these symbols. Sets that tie must agree on what they mean."""
     present = set(symbols)
-    counts = {name: sum(_belongs(symbol, name) for symbol in present) for name in PHONESETS}
-    best = [name for name in PHONESETS if counts[name] == max(counts.values())]
+    counts = {name: sum(_belongs(symbol, name) for symbol in present) for name in _candidates(present)}
+    best = [name for name in counts if counts[name] == max(counts.values())]
     if counts[best[0]] < len(present):
         return best[0]
     # Only its pause symbol tells ARPAbet's "n ow" (no) from MOCHA's (now).
@@ -109,6 +111,16 @@ def detect(symbols: Iterable[str], accent: str | None = "us") -> str:
             error.candidates = tuple(best)
             raise error
     return best[0]
+
+
+def _candidates(symbols: set[str], chosen: str = "") -> tuple[str, ...]:
+    """SAMPA has a use for nearly every letter, so it would hide any mistake in another set's labels."""
+    others, pauses = PHONESETS[:-1], set(map(_OWN_PAUSES.get, symbols)) - {None}
+    if "sampa" in (chosen, *pauses):
+        return PHONESETS
+    telling = any(re.search("[^a-z]", symbol) and sampa_to_ipa(symbol) for symbol in symbols)
+    explained = any(all(_belongs(symbol, name) for symbol in symbols) for name in others)
+    return PHONESETS if telling and not (pauses or explained) else others
 
 
 def _looks_english(symbols: set[str]) -> bool:
@@ -130,6 +142,8 @@ def _look_up(symbol: str, phoneset: str, accent: str | None) -> tuple[Phone, ...
         return (Phone(PAUSE),)
     if phoneset == "ipa":
         return _from_ipa(symbol, accent)
+    if phoneset == "sampa":
+        return _from_ipa(sampa_to_ipa(symbol), accent)
     if phoneset == "arpabet":
         phones = _from_arpabet(symbol)
     else:

@@ -89,13 +89,15 @@ def test_mocha_is_flat_in_hundredths_of_a_millimetre(tmp_path, mouthful):
         "ui_x li_x ul_x ll_x tt_x ui_y li_y ul_y ll_y tt_y tb_x td_x v_x **** bn_x tb_y td_y v_y **** bn_y"
     )
     values = np.zeros((500, 20))
+    values[:, [12, 17]] = 5500, 800
     for coil, track in zip(
         ("tt", "tb", "td", "li", "ul", "ll"), recording.positions.swapaxes(0, 1), strict=True
     ):
         values[:, [order.split().index(f"{coil}_{axis}") for axis in "xy"]] = 100 * track[:, 1:]
     read = read_ema(put(tmp_path / "fsew0_001.ema", est(order.split(), recording.times, values) + b"\n"))
     assert_same(read, recording, slice(1, 3))
-    assert not read.positions[..., 0].any()
+    assert not np.nan_to_num(read.positions[..., 0]).any()
+    assert_allclose(read.select(("velum", "ref"))[0], [[0, 55, 8], [0, 0, 0]])
 
 
 def test_usc_timit_has_y_up(tmp_path, mouthful):
@@ -158,7 +160,10 @@ def test_real_ndi_wave_keeps_only_samples_that_are_ok(data):
     assert np.isnan(read.positions[..., 0]).sum(axis=0)[[0, 3, 4, 9]].tolist() == [2001, 0, 2001, 21]
 
 
-def test_ndi_waves_second_dialect_skips_sensor_numbers(tmp_path, mouthful):
+@pytest.mark.parametrize(
+    ("lost", "seen"), [("Tool Missing", "OK"), ("55.000000",) * 2, ("119,000", "55,000")]
+)
+def test_ndi_waves_second_dialect_skips_sensor_numbers(tmp_path, mouthful, lost, seen):
     recording, numbers = mouthful(100), (1, 2, 4, 5, 7, 9)
     recording.positions[:3, 1] = np.nan
     header = ["AudioTime[s]", "MeasId", "WavId"]
@@ -167,7 +172,7 @@ def test_ndi_waves_second_dialect_skips_sensor_numbers(tmp_path, mouthful):
     rows = [header]
     for time, frame in zip(recording.times, recording.positions, strict=True):
         cells = [
-            [n, "Tool Missing", *[""] * 7] if np.isnan(at[0]) else [n, "OK", *at, 1, 0, 0, 0]
+            [n, lost, *[""] * 7] if np.isnan(at[0]) else [n, seen, *at, 1, 0, 0, 0]
             for n, at in zip(numbers, frame, strict=True)
         ]
         rows.append([time, 7, 0, *(cell for sensor in cells for cell in sensor)])
@@ -220,6 +225,23 @@ SAVED_BY = {
 @pytest.mark.parametrize("saver", SAVED_BY)
 def test_tables_read_alike_however_they_were_saved(tmp_path, mouthful, saver):
     assert_same(read_ema(put(tmp_path / "é a.CSV", SAVED_BY[saver](table(mouthful())))), mouthful())
+
+
+@pytest.mark.parametrize("placeholder", [0, -1, -999, 9999])
+@pytest.mark.parametrize("name", ["a.csv", "a.mat"])
+def test_a_placeholder_in_every_coordinate_is_a_dropout(tmp_path, mouthful, name, placeholder):
+    recording = mouthful()
+    signals = forward_left_up(recording)
+    signals[20:150, 0] = recording.positions[20:150, 0] = placeholder
+    put(tmp_path / "a.csv", table(recording))
+    mview(tmp_path / "a.mat", HASKINS, 200, signals.swapaxes(0, 1))
+    recording.positions[20:150, 0] = np.nan
+    assert_same(read_ema(tmp_path / name), recording)
+
+
+def test_a_column_of_trials_called_t_is_not_the_time(tmp_path, mouthful):
+    text = "".join(f"{7 if at else 'T'},{line}\n" for at, line in enumerate(table(mouthful()).splitlines()))
+    assert_same(read_ema(put(tmp_path / "a.csv", text)), mouthful())
 
 
 def test_wrong_units_are_refused_with_the_right_ones(tmp_path, mouthful):
@@ -277,6 +299,9 @@ def test_a_tongue_alone_shows_which_way_is_up(tmp_path, mouthful):
         ("a.csv", lambda r: table(r).replace("T2_z", "T2_q"), "T2 has no z"),
         ("a.csv", lambda r: table(r).replace("\n0.5,", "\n#DIV/0!,"), "line 102"),
         ("a.csv", lambda r: "", "empty"),
+        ("a.csv", lambda r: table(r, scale=0), "no coil has a position"),
+        ("a.csv", lambda r: table(r).replace("T1_x", "audio_time"), "time and audio_time give different"),
+        ("a.csv", lambda r: table(r).replace("_z", "_z (cm)").replace("_y", "_y (mm)"), "mm and cm"),
         ("a.wav", lambda r: b"RIFF", "not an EMA file"),
     ],
 )

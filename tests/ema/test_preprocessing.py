@@ -65,6 +65,21 @@ def test_a_fast_closure_is_not_mistracking(mouthful):
     assert_allclose(prepare(recording, cutoff=0).positions[::2], recording.positions, atol=1e-6)
 
 
-def test_clock_times_are_refused_before_memory_is_spent(mouthful):
+@pytest.mark.parametrize("start", [2.5, 1800, 1.7e9])
+def test_a_recording_with_its_sessions_times_is_as_long_as_its_data(mouthful, start):
+    prepared = prepare(replace(mouthful(), times=mouthful().times + start))
+    assert prepared.origin == start
+    assert_allclose(prepared.positions, prepare(mouthful()).positions, atol=1e-3)
+
+
+def test_an_offset_beyond_any_recording_is_refused_before_memory_is_spent(mouthful):
     with pytest.raises(InputError, match="audio offset"):
-        prepare(replace(mouthful(), times=mouthful().times + 1.7e9))
+        prepare(mouthful(), audio_offset=1.7e9)
+
+
+def test_a_coil_that_repeats_its_last_position_has_dropped_out(mouthful):
+    recording = mouthful()
+    recording.positions[60:110, 0] = recording.positions[59, 0]
+    recording.positions[150:] = recording.positions[149]  # a simulated tongue at rest
+    lost = np.isnan(prepare(recording).positions[..., 0])
+    assert np.argwhere(lost).tolist() == [[frame, 0] for frame in range(60, 110)]

@@ -32,7 +32,7 @@ AMERICAN = {
     "vision": "V IH1 ZH AH0 N", "may": "M EY1", "shy": "SH AY1", "boy": "B OY1", "how": "HH AW1",
     "yellow": "Y EH1 L OW0",
 }  # fmt: skip
-ALLOPHONES = {"lw": "ɫ", "l!": "l̩", "m!": "m̩", "n!": "n̩", "W": "ʍ", "o^": "ɔ̃"}
+ALLOPHONES = {"lw": "ɫ", "l!": "l̩", "m!": "m̩", "n!": "n̩", "W": "ʍ", "o^": "ɔ̃", "x": "x"}
 
 
 @pytest.mark.parametrize("word", BRITISH)
@@ -55,7 +55,7 @@ def test_those_words_cover_the_phone_sets():
     combilex, mocha = (
         {one for spellings in BRITISH.values() for one in spellings[at].split()} for at in (0, 1)
     )
-    assert combilex | ALLOPHONES.keys() == COMBILEX.keys() and len(COMBILEX) == 50
+    assert combilex | ALLOPHONES.keys() == COMBILEX.keys() and len(COMBILEX) == 51
     assert mocha == MOCHA.keys()
     assert set(ARPABET.values()) >= set(INVENTORY["us"])
 
@@ -104,10 +104,28 @@ def test_an_unknown_symbol_is_named_and_can_be_mapped():
     ]
     with pytest.raises(InputError, match="not IPA"):
         labels("b aa", mapping={"aa": "AA1"})
-    with pytest.raises(InputError, match="no phone set 'sampa'"):
-        labels("b aa", phoneset="sampa")
+    with pytest.raises(InputError, match="no phone set 'klingon'"):
+        labels("b aa", phoneset="klingon")
 
 
 def test_english_ipa_is_respelled_and_other_languages_are_not():
     assert labels("tʰ r aj ʧ iː θ") == ["t", "ɹ", "aɪ", "tʃ", "i", "θ"]
     assert labels("b yː ç ɐ") == ["b", "yː", "ç", "ɐ"]
+
+
+@pytest.mark.parametrize(
+    ("symbols", "accent", "ipa"),
+    [
+        ("<p:> O: T 3` V v D @ d eI n dZ @`", "us", " ɔ θ ɝ ʌ v ð ə d eɪ n dʒ ɚ"),
+        ("r\\ e d k { 4 l= @U", "us", "ɹ ɛ d k æ ɾ l̩ oʊ"),
+        ("D e@ w Q z 3: tS i:", "gb", "ð ɛə w ɒ z ɜ tʃ i"),
+        ("<p:> b y: C 6 ts 2: ? a x pf aU", "us", " b yː ç ɐ ts øː ʔ a x pf aʊ"),
+    ],
+)
+def test_sampa_is_recognised_and_read(symbols, accent, ipa):
+    assert labels(symbols, accent=accent) == ipa.split(" ")
+
+
+def test_a_slip_in_combilex_does_not_make_it_sampa():
+    with pytest.raises(InputError, match="combilex phone set has no 'X'"):
+        labels("# D @ l Q X #")

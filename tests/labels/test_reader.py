@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from articulatory.core.errors import InputError
-from synth.labels.reader import read_labels
+from synth.labels.reader import read_labels, read_words
 from tests.corpora.native import put, textgrid
 
 SEE = [(0, 0.2, "pau"), (0.2, 0.3, "s"), (0.3, 0.55, "iy"), (0.55, 0.7, "pau")]
@@ -144,6 +144,42 @@ def test_tiers_are_found_in_any_order_and_without_telling_names(tmp_path):
     timeline = read_labels(put(tmp_path / "a.TextGrid", textgrid({"words": words, "tier 2": SEE})))
     assert ends(timeline) == SEEN
     assert [(word.label, word.start, word.end) for word in timeline.words] == [("see", 0.2, 0.55)]
+
+
+WORDS = [(0, 0.2, ""), (0.2, 0.55, "see"), (0.55, 0.7, "")]
+
+
+def test_maus_tiers_give_the_words_and_the_phones_that_were_said(tmp_path):
+    said = [(0, 0.2, "<p:>"), (0.2, 0.3, "s"), (0.3, 0.55, "i:"), (0.55, 0.7, "<p:>")]
+    tiers = {"ORT-MAU": WORDS, "KAN-MAU": [(0.2, 0.55, "s i:")], "MAU": said, "MAS": [(0.2, 0.55, "si:")]}
+    timeline = read_labels(put(tmp_path / "a.TextGrid", textgrid(tiers)))
+    assert [phone.label.rstrip("ː") for phone in timeline.phones] == ["", "s", "i", ""]
+    assert (timeline.text, timeline.words[0].end) == ("see", 0.55)
+
+
+@pytest.mark.parametrize("tier", ["b - Phones", 4, "4"])
+def test_a_chosen_tier_gets_its_own_speakers_words(tmp_path, tier):
+    other = {"A - words": [(0.6, 0.7, "oh")], "A - phones": [(0.6, 0.7, "ow")]}
+    path = put(tmp_path / "a.TextGrid", textgrid(other | {"B - words": WORDS, "B - phones": SEE}))
+    timeline = read_labels(path, tier=tier)
+    assert (ends(timeline), timeline.text) == (SEEN, "see")
+    with pytest.raises(InputError, match=r"'C' is not one.*1 'A - words', 2"):
+        read_labels(path, tier="C")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.TextGrid", textgrid({"words": WORDS})),
+        ("a.TextGrid", textgrid({"Mary": WORDS})),
+        ("a.lab", "0.2\t0.55\tsee\n"),
+    ],
+    ids=["named", "unnamed", "audacity"],
+)
+def test_labels_of_words_alone_keep_their_words(tmp_path, name, content):
+    timeline = read_words(put(tmp_path / name, content))
+    assert [(word.label, word.start, word.end) for word in timeline.words] == [("see", 0.2, 0.55)]
+    assert read_words(put(tmp_path / "b.TextGrid", textgrid({"words": WORDS, "phones": SEE}))) is None
 
 
 def test_festival_and_hts_files_of_one_real_sentence_agree(data):
