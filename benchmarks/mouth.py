@@ -17,6 +17,7 @@ from articulatory.core.timing import to_frames
 from articulatory.shape.jaw import jaw_modes
 from articulatory.shape.mesh import Mesh, face_normals, unit
 from articulatory.shape.midline import section
+from articulatory.tract.constrictions import place_names, place_starts
 from articulatory.tract.measures import AIRFLOWS, measure
 from synth import Synthesizer
 
@@ -26,6 +27,7 @@ TEXTBOOK = {
 }  # fmt: skip
 PLACE_OF = {phone: place for place, phones in TEXTBOOK.items() for phone in phones.split()}
 GROUPS = ("t d n", "k ɡ ŋ", "l", "θ ð", "p b m", "f v")
+CHECKS = ("captions", "captions by the centre alone", "vowels without a place", "vowels with an open airway")
 # Each place on the palate, as shares of the way from the gum to the uvula.
 STRETCHES = {"alveolar": (0, 0.16), "velar": (0.5, 0.9)}
 SHARES = np.linspace(0, 1, 9)[:, None]
@@ -117,7 +119,7 @@ def survey(animations, every=5):
     for each in animations:
         animation = each if np.allclose(each.mouth.placement, np.eye(4)) else each.in_model_frame()
         tract = measure(each)
-        phones = animation.timeline.phones
+        phones, starts = animation.timeline.phones, place_starts(animation.mouth)
         found["teeth"] += tooth_depths(animation, every).tolist() if every else []
         for before, phone, after, made in zip(
             phones, phones[1:], phones[2:], tract.articulations[1:], strict=False
@@ -130,6 +132,9 @@ def survey(animations, every=5):
             if not (place := PLACE_OF.get(phone.label)):
                 continue
             found["captions"].append(made.place == place)
+            # A long constriction is named for the phone's own place if it reaches into that. This is not.
+            (centre,) = place_names([made.location], starts) if "tongue" in made.articulator else [made.place]
+            found["captions by the centre alone"].append(centre == place.removeprefix("labial-"))
             found["other captions"] += [f"{phone.label} {made.place}"] * (made.place != place)
             group = next((each for each in GROUPS if phone.label in each.split()), None)
             if group and (phone.label != "l" or "vowel" in describe(after.label)):
@@ -140,22 +145,14 @@ def survey(animations, every=5):
 
 
 def report(found):
-    shares = (
-        *GROUPS,
-        "flaps",
-        "assimilations",
-        "captions",
-        "vowels without a place",
-        "vowels with an open airway",
-    )
-    for name in shares:
-        print(f"{name:28}{np.mean(found[name]):7.1%} of {len(found[name])}")
-    print(f"{'other captions':28}", dict(Counter(found["other captions"]).most_common()))
+    for name in (*GROUPS, "flaps", "assimilations", *CHECKS):
+        print(f"{name:30}{np.mean(found[name]):7.1%} of {len(found[name])}")
+    print(f"{'other captions':30}", dict(Counter(found["other captions"]).most_common()))
     for phone in "uw":
         ratio = np.mean(found[f"width {phone}"]) / np.mean(found["width i"])
-        print(f"{f'lip width, {phone} to i':28}{ratio:7.2f}")
+        print(f"{f'lip width, {phone} to i':30}{ratio:7.2f}")
     depths = found["teeth"]
-    print(f"{'deepest in a tooth':28}{max(depths, default=np.nan):7.2f} mm in {len(depths)} frames")
+    print(f"{'deepest in a tooth':30}{max(depths, default=np.nan):7.2f} mm in {len(depths)} frames")
 
 
 def main():

@@ -16,7 +16,8 @@ from articulatory.core.arrays import Ints
 from articulatory.core.files import write_arrays
 from articulatory.core.timing import FRAME_RATE
 from articulatory.render.canvas import Canvas
-from articulatory.tract.constrictions import PLACES, place_names
+from articulatory.render.plots import MOST_LABELS
+from articulatory.tract.constrictions import PLACES
 
 PICTURE_RATE = 50
 WIDTH, HEIGHT = 720, 540
@@ -35,9 +36,7 @@ def write_table(result: Reconstruction, path: Path) -> None:
     row = "%.3f,%s" + ",%.2f" * values.shape[1] + "\n"
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write(",".join(names) + "\n")
-        for time, place, numbers in zip(
-            result.recording.times, place_names(result.depths, result.place_starts), values, strict=True
-        ):
+        for time, place, numbers in zip(result.recording.times, result.places, values, strict=True):
             file.write((row % (time, place, *numbers.tolist())).replace("nan", "NaN"))
 
 
@@ -68,6 +67,14 @@ def write_plot(result: Reconstruction, path: Path) -> None:
     panels["p"].set(xlabel="time (s)", ylabel="place (mm behind incisors)", ylim=bounds[[0, -1]])
     panels["p"].hlines(bounds[1:-1], times[0], times[-1], "0.85", linewidth=0.6)
     panels["p"].secondary_yaxis("right").set_yticks((bounds[:-1] + bounds[1:]) / 2, list(PLACES), fontsize=8)
+    if 0 < len(phones := result.recording.timeline.spoken()) <= MOST_LABELS:
+        top = panels["d"].secondary_xaxis("top")
+        middles = [(phone.start + phone.end) / 2 for phone in phones]
+        top.set_xticks(middles, [phone.label for phone in phones], parse_math=False)
+        top.tick_params(length=0, labelsize=9)
+        panels["d"].vlines(
+            [phone.start for phone in phones], *panels["d"].get_ylim(), "0.88", lw=0.6, zorder=0
+        )
     figure.suptitle(result.recording.text or result.recording.name, parse_math=False)
     figure.savefig(path, dpi=130)
 
@@ -78,14 +85,11 @@ def pictures(result: Reconstruction) -> Iterator[Ints]:
     renderer, size = RendererAgg(WIDTH, HEIGHT, 72), np.array([WIDTH, HEIGHT])
     scale, box = min(size / (high - low)), Bbox.from_bounds(0, 0, WIDTH, HEIGHT)
     cut, page = Canvas(renderer, box, size / 2 - scale * (low + high) / 2, scale), Canvas(renderer, box)
-    picture, found, places = (
-        np.asarray(renderer.buffer_rgba()),
-        result.constrictions,
-        place_names(result.depths, result.place_starts),
-    )
+    picture, found, places = np.asarray(renderer.buffer_rgba()), result.constrictions, result.places
     for frame in range(0, len(result.contours), FRAME_RATE // PICTURE_RATE):
         picture[:] = 255
         caption = f"{result.recording.times[frame]:.2f} s"
+        caption += f", {result.phones[frame]}" * bool(result.phones[frame])
         cut.line(result.palate, stroke=PALATE, width=0.6)
         if places[frame]:
             cut.line(result.contours[frame], stroke=TONGUE, width=0.8)

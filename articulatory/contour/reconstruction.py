@@ -13,6 +13,8 @@ from articulatory.contour.tracings import POINTS
 from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError
 from articulatory.core.files import PathLike
+from articulatory.core.phones import describe
+from articulatory.core.timing import to_frames
 from articulatory.ema.recording import MIDLINE_COILS, Recording
 from articulatory.registration.calibration import calibrate
 from articulatory.registration.palate import read_palate
@@ -25,6 +27,7 @@ from articulatory.tract.constrictions import (
     Constrictions,
     Wall,
     constrictions,
+    place_of,
     place_starts,
     spaced_line,
 )
@@ -44,6 +47,8 @@ class Reconstruction:
     constrictions: Constrictions
     depths: Floats  # (frames,) mm from the upper incisors back to the constriction
     place_starts: dict[str, float]
+    phones: list[str]  # of each frame; "" in a pause or without labels
+    places: list[str]
 
 
 def reconstruct(
@@ -83,8 +88,18 @@ def reconstruct(
     else:
         line = traced_line(given[:, 1:])
     found = constrictions(refined(contours), line)
-    depths = moved(np.insert(found.palate, 0, mouth.placement[0, 3], axis=1), to_model)[:, 1]
-    return Reconstruction(recording, pellets, contours, line, found, depths, place_starts(mouth))
+    depths, ends = (
+        moved(np.insert(points, 0, mouth.placement[0, 3], axis=-1), to_model)[..., 1]
+        for points in (found.palate, found.ends)
+    )
+    phones, starts = np.full(len(depths), "", object), place_starts(mouth)
+    for phone in recording.timeline.spoken():
+        phones[slice(*to_frames([phone.start, phone.end]).clip(0))] = phone.label
+    places = [
+        place_of(depth, pair, starts, describe(phone) if recording.timeline.ipa else ())
+        for depth, pair, phone in zip(depths, ends, phones, strict=True)
+    ]
+    return Reconstruction(recording, pellets, contours, line, found, depths, starts, phones.tolist(), places)
 
 
 def traced_line(trace: Floats) -> Floats:

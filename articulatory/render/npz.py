@@ -20,6 +20,7 @@ def write(clip: Clip, path: Path) -> None:
         "coil_names": np.array(coils.coils),
         "text": np.array(clip.text),
         "note": np.array(clip.note),
+        "terms": np.array(clip.tongue.shape().notice),
     }
     for kind, intervals in (("phone", clip.phones), ("word", clip.words)):
         arrays[f"{kind}s"] = np.array([item.label for item in intervals], str)

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from articulatory.core.phones import PAUSE, VOWELS, describe, ipa_letters
 from articulatory.core.timeline import Interval, Timeline
 from articulatory.core.timing import FRAME_RATE, to_frames
-from articulatory.tract.constrictions import Constrictions, place_names
+from articulatory.tract.constrictions import TOUCH, Constrictions, place_of
 
 TIP, BODY, ROOT, LIPS, TEETH = "tongue tip", "tongue body", "tongue root", "lower lip", "lip and teeth"
 GLOTTIS = "glottis"
 CLOSED = 0.4  # mm up to which no air passes
 # The widest gap in mm that a manner can have. Any wider one up to the last is only a "narrowing".
 WIDEST = {
-    "affricate": 3, "tap": 2.5, "trill": 2.5, "stop": 1, "nasal": 1, "fricative": 4, "lateral": 2,
+    "affricate": 3, "tap": 2.5, "trill": 2.5, "stop": TOUCH, "nasal": TOUCH, "fricative": 4, "lateral": 2,
     "approximant": 9,
 }  # fmt: skip
 # The first of these places that a phone has gives its articulator.
@@ -56,7 +56,9 @@ def articulations(
             own, place = found[TEETH], "labiodental"
         else:
             fixed = {LIPS: "bilabial", ROOT: "pharyngeal"}.get(articulator)
-            place = fixed or place_names(own.palate[frame, :1], starts)[0]
+            place = fixed or place_of(
+                own.palate[frame, 0], own.ends[frame, :, 0], starts, describe(sound.label)
+            )
         y, z = ((own.tongue[frame] + own.palate[frame]) / 2).tolist()
         values = float(own.degree[frame]), float(own.palate[frame, 0]), (y, z), str(airflow[frame])
         return Articulation(sound.label, sound.start, sound.end, frame, articulator, place, *values)

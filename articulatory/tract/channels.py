@@ -98,7 +98,6 @@ def _lip_shape(timeline: Timeline, frames: int) -> Floats:
             own = [(0.0, start, end)] * (end >= start)
         elif "diphthong" in kind:
             first, last = phone.start + 0.3 * length, phone.start + 0.85 * length
-            # An off-glide falls short of the vowel that it is written with, unless it is rounded.
             final = _vowel_lips(kind, "final_")
             own = [(0.8 * _vowel_lips(kind), phone.start + 0.15 * length, first), (final, last, last)]
         elif "vowel" in kind:
@@ -109,8 +108,8 @@ def _lip_shape(timeline: Timeline, frames: int) -> Floats:
             own = [(shape, phone.start + 0.1 * length, phone.end - 0.4 * length)]
         else:
             own = []
-        if own and goals and own[0][1] - goals[-1][2] > LIP_LEAD:
-            goals.append((goals[-1][0] / 2, own[0][1] - LIP_LEAD / 2, own[0][1] - LIP_LEAD / 2))
+        if own and goals and own[0][1] - goals[-1][2] > 1.3 * LIP_LEAD:
+            goals.append((goals[-1][0] / 2, own[0][1] - LIP_LEAD, own[0][1] - LIP_LEAD))
         goals += own
     return through(goals, frames, smoothing=0.05)
 

@@ -1,6 +1,6 @@
 """Measuring the tract on its midline: where it is narrowest, how narrow, and what that place is called."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from articulatory.shape.mouth import Mouth
 TOUCH = 0.9  # mm between two outlines that counts as contact
 STEP = 0.5  # mm between the points of a wall's line
 REACH = 25.0  # mm around a wall within which its nearest point is known exactly
-EXTENT = 0.6  # mm wider than its narrowest point, up to which the tract belongs to a constriction
+EXTENT = 0.8  # mm wider than its narrowest point, up to which the tract belongs to a constriction
 BLOCK = 500  # frames at a time, which keeps the work in the processor's cache
 # Where each place of articulation starts, as a share of the way from the gum to the uvula's tip.
 PLACES = {
@@ -32,10 +32,11 @@ class Constrictions:
     degree: Floats  # mm between tongue and palate; 0 is a closure
     tongue: Floats  # (frames, 2) the closest point of the contour
     palate: Floats  # (frames, 2) and of the palate
+    ends: Floats  # (frames, 2, 2) the points of the palate between which it is about as narrow
 
     @classmethod
     def joined(cls, parts: Iterable["Constrictions"]) -> "Constrictions":
-        columns = zip(*((part.degree, part.tongue, part.palate) for part in parts), strict=True)
+        columns = zip(*((part.degree, part.tongue, part.palate, part.ends) for part in parts), strict=True)
         return cls(*map(np.concatenate, columns))
 
 
@@ -51,6 +52,15 @@ def place_names(depths: Floats, starts: dict[str, float]) -> list[str]:
     """For mm behind the upper incisors; "" for NaN."""
     names = [*starts, ""]
     return [names[index] for index in np.searchsorted([*list(starts.values())[1:], np.inf], depths)]
+
+
+def place_of(depth: float, ends: Floats, starts: dict[str, float], own: Container[str]) -> str:
+    """The place at a constriction's middle, unless its ends reach into one of the phone's `own` places.
+
+    The tongue's back touches the palate over 2 cm or so, and a k is velar if any of that is.
+    """
+    names = place_names(np.array([depth, *ends]), starts)
+    return next((name for name in names if name in own), names[0])
 
 
 def contacts(organ: Floats, target: Floats) -> Mask:
@@ -100,7 +110,14 @@ class Wall:
         weights = (degree[:, None] + EXTENT - gaps).clip(0)
         middle = (weights.cumsum(axis=1) >= weights.sum(axis=1, keepdims=True) / 2).argmax(axis=1)
         at, unknown = (np.arange(len(y)), middle), 0 * degree[:, None]
-        return Constrictions(degree, np.column_stack([y[at], z[at]]), self.line[index[at]] + unknown)
+        ends = np.column_stack(
+            [
+                np.where(weights > 0, index, index[at][:, None]).min(axis=1),
+                (index * (weights > 0)).max(axis=1),
+            ]
+        )
+        tongue, wall = np.column_stack([y[at], z[at]]), self.line[index[at]]
+        return Constrictions(degree, tongue, wall + unknown, self.line[ends] + unknown[:, None])
 
 
 def spaced_line(line: Floats, step: float = STEP) -> Floats:

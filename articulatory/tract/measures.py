@@ -14,7 +14,17 @@ from articulatory.shape.midline import along, arc_lengths, midline
 from articulatory.shape.mouth import Mouth
 from articulatory.tract import palatogram
 from articulatory.tract.animation import Animation
-from articulatory.tract.articulations import BODY, CLOSED, LIPS, ROOT, TEETH, TIP, Articulation, articulations
+from articulatory.tract.articulations import (
+    BODY,
+    CLOSED,
+    LIPS,
+    ROOT,
+    TEETH,
+    TIP,
+    WIDEST,
+    Articulation,
+    articulations,
+)
 from articulatory.tract.constrictions import BLOCK, TOUCH, Constrictions, Wall, place_starts, spaced_line
 from articulatory.tract.lips import opening_width
 from articulatory.tract.palatogram import ELECTRODES
@@ -92,9 +102,13 @@ class Tract:
             for name, modes in lines.tongue.items()
         }
         upper, lower = (self._moves[lip][:, 1:] for lip in ("upperlip", "lowerlip"))
-        found[LIPS] = Constrictions((upper - lower)[:, 1].clip(0), lines.seam + lower, lines.seam + upper)
         bite = lines.lower_lip.constrictions(*np.moveaxis(lines.edge - lower[:, None], -1, 0))
-        return found | {TEETH: Constrictions(bite.degree, bite.palate + lower, bite.tongue + lower)}
+        for name, degree, lip, other in (
+            (LIPS, (upper - lower)[:, 1].clip(0), lines.seam + lower, lines.seam + upper),
+            (TEETH, bite.degree, bite.palate + lower, bite.tongue + lower),
+        ):
+            found[name] = Constrictions(degree, lip, other, np.stack([other, other], axis=1))
+        return found
 
     @cached_property
     def variables(self) -> dict[str, Floats]:
@@ -119,21 +133,18 @@ class Tract:
     def airflow(self) -> Ints:
         """(frames,) indices into AIRFLOWS."""
         found, timeline, frames = self.constrictions, self._animation.timeline, len(self._animation.pose)
+        stop, nasal, lateral = (timeline.mask(frames, manner) for manner in ("stop", "nasal", "lateral"))
+        # A gap of under a mm is a channel, unless the phone is one that closes.
+        closed = np.select([lateral, stop | nasal], [WIDEST["lateral"], TOUCH], CLOSED)
+        lips, teeth, tip, body = (found[name].degree <= closed for name in (LIPS, TEETH, TIP, BODY))
+        lips = (lips & ~lateral) | (teeth & timeline.mask(frames, "labiodental", "nasal"))
         # Air passes beside a tongue that touches the teeth, as in θ.
         on_teeth = found[TIP].palate[:, 0] < self._outlines.starts["alveolar"]
-        leaky = on_teeth & ~timeline.mask(frames, "stop") & ~timeline.mask(frames, "nasal")
-        # A channel narrower than the measure is sure of counts as open, unless the phone should close.
-        closed = np.where(
-            timeline.mask(frames, "fricative") & ~timeline.mask(frames, "affricate"), CLOSED, TOUCH
-        )
-        lips = found[LIPS].degree <= CLOSED
-        tip, body = (found[name].degree <= closed for name in (TIP, BODY))
-        lips |= (found[TEETH].degree <= CLOSED) & timeline.mask(frames, "labiodental", "nasal")
-        tongue, lateral = (tip & ~leaky) | body, timeline.mask(frames, "lateral")
+        tongue = body | (tip & (stop | nasal | ~on_teeth))
         cases = {
             "none": np.isnan(found[TIP].degree) | (~timeline.mask(frames) & bool(timeline.phones)),
             "nasal": (lips | tongue) & (self.variables["velum"] > 0.5),
-            "lateral": (tip | body) & lateral & ~lips,
+            "lateral": (tip | body) & lateral,
             "blocked": lips | tongue | timeline.mask(frames, "glottal", "stop"),
         }
         return np.select(list(cases.values()), [AIRFLOWS.index(name) for name in cases])

@@ -23,6 +23,7 @@ from articulatory.shape.mouth import Mouth
 from articulatory.shape.surroundings import build_mouth
 from articulatory.tract.animation import Animation
 from articulatory.tract.channels import POSE, Channel
+from articulatory.tract.lips import lip_moves
 from articulatory.tract.solid import solid
 from synth.simulation.gestures import gestures
 from synth.simulation.targets import COLUMNS, LIPS, REST, columns
@@ -48,9 +49,7 @@ def simulate(timeline: Timeline, *, give: float = 0.0) -> Animation:
     change = bent(points, path[:, : -len(LIPS)]) - mouth.base[vertices]
     aim = change.reshape(len(path), -1) @ fit
     stopped = keep_below_palate(mouth, aim)
-    tracks = {POSE: stopped} | {
-        coil: mouth.closed[coil] + np.insert(moves, 0, 0, axis=1) for coil, moves in _face(path).items()
-    }
+    tracks = {POSE: stopped} | {coil: mouth.closed[coil] + moves for coil, moves in _face(path).items()}
     channels = {name: Channel(values, "rule") for name, values in tracks.items()}
     animation = solid(Animation(mouth, channels, built_in_shape, timeline))
     return animation.changed(mouth, {POSE: animation.pose + give * (aim - stopped)})
@@ -117,14 +116,8 @@ def _projection() -> tuple[Floats, Floats, Floats]:
 
 
 def _face(path: Floats) -> dict[str, Floats]:
-    """(frames, 2) mm back and up from the closed mouth."""
+    """(frames, 3) mm from the closed mouth."""
     jaw = np.logaddexp(0, 3 * path[:, JAW]) / 3
     aperture, protrusion, tuck = path[:, -len(LIPS) :].T
     aperture = np.logaddexp(0, 2 * (aperture + LIP_SQUEEZE)) / 2 - LIP_SQUEEZE
-    upper = 0.2 * (aperture - jaw) + 0.55 * tuck
-    back = 0.25 * jaw + 0.08 * aperture - protrusion + 0.75 * tuck
-    return {
-        "jaw": np.outer(jaw, JAW_PATH),
-        "upperlip": np.column_stack([0.05 * aperture - 0.7 * protrusion, upper]),
-        "lowerlip": np.column_stack([back, upper - aperture]),
-    }
+    return {"jaw": np.outer(jaw, [0, *JAW_PATH])} | lip_moves(jaw, aperture, protrusion, tuck)

@@ -82,7 +82,7 @@ _SLACK = _tongue(
 ).shifted(z=1.5)
 BILABIAL = with_lips(_SLACK.shifted(jaw=-4), aperture=(-3.5, 150), tuck=(0, 10))
 LABIODENTAL = with_lips(
-    _SLACK.shifted(jaw=-5.2, y=-1).scaled(2), aperture=(1.6, 150), tuck=(4, 100), protrusion=(0, 1)
+    _SLACK.shifted(jaw=-5.2, y=-1).scaled(2), aperture=(2.9, 150), tuck=(4, 100), protrusion=(0, 1)
 )
 
 # A closure aims beyond the palate, so the tongue arrives at speed and stays.

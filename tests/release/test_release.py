@@ -18,6 +18,7 @@ from articulatory.contour.model import ContourModel
 from articulatory.core.timeline import Phone, Timeline
 from articulatory.shape.loading import load_shape
 from articulatory.shape.mouth import Mouth
+from benchmarks.mouth import tooth_depths
 from synth import Synthesizer
 from synth.motion import Motion
 
@@ -69,6 +70,15 @@ def test_a_stored_motion_moves_as_it_did(stored, outputs, kind):
     timeline = Timeline(tuple(map(Phone, ["", "t", "i", "k", "ɑ", "m", ""]))).timed(np.arange(1, 8) * 0.12)
     coils = Motion.load(stored / f"{kind}-motion").predict(timeline).coils()
     assert_allclose(coils.select(tuple(outputs[f"{kind}.coil_names"])), outputs[f"{kind}.coils"], atol=0.01)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_stored_motion_gains_solid_teeth_and_the_new_channels(stored, kind):
+    timeline = Timeline(tuple(map(Phone, ["", "θ", "u", "m", ""]))).timed(np.arange(1, 6) * 0.12)
+    tongue = Motion.load(stored / f"{kind}-motion").move(timeline).in_model_frame()
+    assert tooth_depths(tongue, 5).max() < 1
+    assert tongue["rounding"][60] > 0.9 and tongue["velum"][84] > 0.9
+    assert tongue.channels["rounding"].origin == "rule"
 
 
 def test_a_stored_shape_model_gives_the_same_tongue(stored, outputs):
