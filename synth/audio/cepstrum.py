@@ -17,8 +17,14 @@ def mel_cepstrum(power: Floats) -> Floats:
 
 def minimum_phase(cepstrum: Floats, bins: int) -> tuple[Floats, Floats]:
     """Amplitude and phase, each (frames, bins), of the causal filters that mel-cepstra describe."""
-    cosines, sines = _synthesis_matrices(bins)
+    cosines, sines = synthesis_matrices(bins)
     return np.exp(cepstrum @ cosines), cepstrum @ sines
+
+
+def interpolation_matrix(points: int, bins: int) -> Floats:
+    """(points, bins): from a curve at equal steps of warped frequency to its value in each bin."""
+    place = _warp(bins)[0][1] / np.pi * (points - 1)
+    return np.maximum(1 - abs(place - np.arange(points)[:, None]), 0).astype(np.float32)
 
 
 def _warp(bins: int) -> tuple[Floats, Floats]:
@@ -40,6 +46,7 @@ def _analysis_matrix(bins: int) -> Floats:
 
 
 @cache
-def _synthesis_matrices(bins: int) -> tuple[Floats, Floats]:
+def synthesis_matrices(bins: int) -> tuple[Floats, Floats]:
+    """Each (ORDER + 1, bins): from a mel-cepstrum to its log amplitude, and to its minimum phase."""
     angles, _ = _warp(bins)
     return np.cos(angles).astype(np.float32), -np.sin(angles).astype(np.float32)

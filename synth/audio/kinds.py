@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError
+from synth.audio.trained_vocoder import NETWORK, TrainedVocoder
 from synth.audio.vocoder import vocode
 from synth.streams import Frames
 
@@ -18,4 +19,6 @@ def load_vocoder(folder: Path, manifest: dict[str, Any]) -> Vocoder:
     name, sample_rate = manifest.get("vocoder", "plain"), int(manifest["sample_rate"])
     if name == "plain":
         return partial(vocode, sample_rate=sample_rate)
+    if name == "trained":
+        return TrainedVocoder(folder / NETWORK, sample_rate)
     raise InputError(f"{folder} has the vocoder {name!r}, from a newer tonguesynth. Upgrade to open it.")

@@ -1,9 +1,10 @@
-"""The vocoder: pulses and noise through each frame's minimum-phase filter, overlapped and added.
+"""The plain vocoder: pulses and noise through each frame's minimum-phase filter, overlapped and added.
 
 It reads WORLD's parameters, but works on frames instead of pitch periods, so that hundreds of them go through
 each NumPy call, outside the interpreter's lock.
 """
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -35,46 +36,73 @@ def vocode(frames: Frames, sample_rate: int) -> Floats:
     if not count:
         return np.zeros(0, np.float32)
     cepstrum = np.hstack([frames[ENERGY], frames[SPECTRUM]], dtype=np.float32)
-    # Where voicing is in doubt it fades, instead of switching.
-    voicing = np.clip(0.5 + 3 * (frames[VOICING] - 0.5), 0, 1).astype(np.float32)
-    f0 = np.exp(frames[LOG_F0][:, 0].astype(float)).clip(*F0_LIMITS)
-    # Each frame filters the two hops of excitation around it. The audio starts at the second hop.
-    pulses = sliding_window_view(_pulse_train(f0, hop), 2 * hop)[::hop]
-    audio = np.zeros((count + SPAN - 1, hop), np.float32)
-    for start in range(0, count, BLOCK):
-        block = slice(start, start + BLOCK)
+    voicing = faded(frames[VOICING])
+    pulses = pulse_train(glottal_cycles(frames[LOG_F0]), hop)
+
+    def filtered(block: slice) -> Floats:
         share = voicing[block] * _periodic_share(frames[APERIODICITY][block], sample_rate)
-        spectra = _spectra(pulses[block]) * np.sqrt(share)
-        spectra += _noise_spectra(hop, start // BLOCK % 8)[: len(share)] * np.sqrt(1 - share)
-        spectra *= _filters(cepstrum[block], share.shape[1])
-        responses = np.fft.irfft(spectra).reshape(len(share), SPAN, hop)
-        for lag in range(SPAN):
-            audio[start + lag : start + lag + len(share)] += responses[:, lag]
-    return _limited(audio[1 : count + 1]).ravel()
+        spectra = frame_spectra(pulses, hop, block) * np.sqrt(share)
+        spectra += _noise_spectra(hop, block.start // BLOCK % 8)[: len(share)] * np.sqrt(1 - share)
+        spectra *= polar(*minimum_phase(cepstrum[block], share.shape[1]))
+        return spectra
+
+    return overlap_add(filtered, count, hop)
 
 
-def _pulse_train(f0: Floats, hop: int) -> Floats:
-    """Pulses of unit power and no offset, from one hop before the first frame to one after the last."""
-    per_sample = np.pad(f0, 1, "edge") / (hop * FRAME_RATE)
-    steps = (per_sample[1:] + per_sample[:-1]) / 2
-    cycles = np.concatenate([[0], np.cumsum(steps * hop)])
+def faded(voicing: Floats) -> Floats:
+    """Where voicing is in doubt it fades, instead of switching."""
+    return np.clip(0.5 + 3 * (voicing - 0.5), 0, 1).astype(np.float32)
+
+
+def glottal_cycles(log_f0: Floats) -> Floats:
+    """(frames + 2,) periods that have passed, from a frame before the first to one after the last."""
+    per_frame = np.pad(np.exp(log_f0[:, 0].astype(float)).clip(*F0_LIMITS), 1, "edge") / FRAME_RATE
+    return np.concatenate([[0], np.cumsum(per_frame[1:] + per_frame[:-1]) / 2])
+
+
+def pulse_train(cycles: Floats, hop: int) -> Floats:
+    """((frames + 1) * hop,) pulses of unit power and no offset, one in the middle of each glottal cycle."""
     knots = np.arange(len(cycles)) * hop
-    times = np.interp(np.arange(0.5, cycles[-1]), cycles, knots)
+    times = np.interp(np.arange(np.ceil(cycles[0] - 0.5) + 0.5, cycles[-1]), cycles, knots)
     # A pulse on the nearest sample would jitter, so each is a windowed sinc at its exact time.
     taps = times.astype(int)[:, None] + np.arange(1 - PULSE_TAPS // 2, 1 + PULSE_TAPS // 2)
     offsets = (taps - times[:, None]).astype(np.float32)
     shapes = np.sinc(offsets) * np.cos(np.float32(np.pi / PULSE_TAPS) * offsets) ** 2
-    train = np.repeat(-np.sqrt(steps, dtype=np.float32), hop)
-    train[taps.clip(0, len(train) - 1)] += shapes / np.sqrt(np.interp(times, knots, per_sample))[:, None]
+    per_sample = np.diff(cycles) / hop
+    train = np.repeat(-np.sqrt(per_sample, dtype=np.float32), hop)
+    heights = np.interp(times, knots[1:] - hop / 2, per_sample) ** -0.5
+    train[taps.clip(0, len(train) - 1)] += shapes * heights[:, None]
     return train
 
 
-def _spectra(excitation: Floats) -> Floats:
-    """Transforms of (frames, 2 * hop) pieces, under windows that add up to 1."""
-    count, width = excitation.shape
-    padded = np.zeros((count, width // 2 * SPAN), np.float32)
-    np.multiply(excitation, np.hanning(width + 1)[:-1].astype(np.float32), out=padded[:, :width])
+def frame_spectra(excitation: Floats, hop: int, block: slice, lead: int = 0) -> Floats:
+    """(frames, bins): the two hops around each frame of a block, under windows that add up to 1.
+
+    `lead` hops of silence go before them, for a filter that sounds before its pulse.
+    """
+    pieces = sliding_window_view(excitation, 2 * hop)[::hop][block]
+    padded = np.zeros((len(pieces), SPAN * hop), np.float32)
+    window = np.hanning(2 * hop + 1)[:-1].astype(np.float32)
+    np.multiply(pieces, window, out=padded[:, lead * hop : (lead + 2) * hop])
     return np.fft.rfft(padded)
+
+
+def overlap_add(filtered: Callable[[slice], Floats], count: int, hop: int, lead: int = 0) -> Floats:
+    """(count * hop,) audio from the filtered `frame_spectra` of each block of frames."""
+    audio = np.zeros((count + SPAN - 1, hop), np.float32)
+    for start in range(0, count, BLOCK):
+        responses = np.fft.irfft(filtered(slice(start, start + BLOCK))).reshape(-1, SPAN, hop)
+        for lag in range(SPAN):
+            audio[start + lag : start + lag + len(responses)] += responses[:, lag]
+    return _limited(audio[lead + 1 : lead + 1 + count]).ravel()
+
+
+def polar(amplitude: Floats | float, phase: Floats) -> Floats:
+    # A complex exponential takes NumPy many times as long as these real functions.
+    filters = np.empty(phase.shape, np.complex64)
+    np.multiply(amplitude, np.cos(phase), out=filters.real)
+    np.multiply(amplitude, np.sin(phase), out=filters.imag)
+    return filters
 
 
 @cache
@@ -83,7 +111,7 @@ def _noise_spectra(hop: int, block: int) -> Floats:
     noise = np.random.default_rng(block).standard_normal((BLOCK + 1) * hop, np.float32)
     frequencies = _frequencies(hop * FRAME_RATE)
     high_pass = frequencies / np.hypot(frequencies, NOISE_CUTOFF)
-    return _spectra(sliding_window_view(noise, 2 * hop)[::hop]) * high_pass.astype(np.float32)
+    return frame_spectra(noise, hop, slice(None)) * high_pass.astype(np.float32)
 
 
 def _frequencies(sample_rate: int) -> Floats:
@@ -103,15 +131,6 @@ def _band_weights(bands: int, sample_rate: int) -> Floats:
     knots = [*range(0, (bands + 1) * BAND, BAND), max(sample_rate / 2, 8000)]
     weights = np.array([np.interp(frequencies, knots, row) for row in np.eye(bands + 1, bands + 2)])
     return (weights * np.log(10) / 10).astype(np.float32)
-
-
-def _filters(cepstrum: Floats, bins: int) -> Floats:
-    # A complex exponential takes NumPy many times as long as these real functions.
-    amplitude, phase = minimum_phase(cepstrum, bins)
-    filters = np.empty(phase.shape, np.complex64)
-    np.multiply(amplitude, np.cos(phase), out=filters.real)
-    np.multiply(amplitude, np.sin(phase), out=filters.imag)
-    return filters
 
 
 def _limited(audio: Floats, reach: int = 4) -> Floats:

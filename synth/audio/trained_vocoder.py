@@ -1,0 +1,92 @@
+"""The trained vocoder: a small network shapes the three sources that each frame's filter is given.
+
+A spectral envelope does not say what shape the glottal pulse has, nor how much of each band is noise. The
+network has learnt both from a speaker's waveforms. Pitch and formants still come from the streams.
+"""
+
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from articulatory.core.arrays import Floats
+from articulatory.core.timing import FRAME_RATE
+from synth.audio.cepstrum import ORDER, interpolation_matrix, synthesis_matrices
+from synth.audio.vocoder import (
+    APERIODICITY,
+    ENERGY,
+    SPAN,
+    SPECTRUM,
+    faded,
+    frame_spectra,
+    glottal_cycles,
+    overlap_add,
+    polar,
+    pulse_train,
+)
+from synth.onnx.runtime import OnnxNetwork
+from synth.streams import LOG_F0, VOICING, Frames
+
+NETWORK = "vocoder.onnx"
+# The network's outputs: curves over warped frequency, with this many points. Gains are natural logs.
+CURVES = {"pulse gain": 64, "pulse phase": 48, "noise gain": 32, "aspiration gain": 16}
+LEAD = 1  # frames; the glottis opens before the closure that the pulse stands for
+
+
+class TrainedVocoder:
+    """Turns streams into audio, as `vocode` does."""
+
+    def __init__(self, path: Path, sample_rate: int) -> None:
+        self.network, self.hop = OnnxNetwork(path), sample_rate // FRAME_RATE
+
+    def __call__(self, frames: Frames) -> Floats:
+        hop, count = self.hop, len(frames[ENERGY])
+        if not count:
+            return np.zeros(0, np.float32)
+        inputs = network_inputs(frames | {VOICING: faded(frames[VOICING])})
+        curves = self.network(inputs)
+        excitation = sources(glottal_cycles(frames[LOG_F0]), hop, np.random.default_rng(0))
+
+        def filtered(block: slice) -> Floats:
+            pulses, noise, aspiration = (frame_spectra(source, hop, block, LEAD) for source in excitation)
+            gains, pulse_phase, noise_phase = filters(inputs[block], curves[block], hop, np)
+            spectra = noise * gains[1] + aspiration * gains[2]
+            return spectra * polar(1, noise_phase) + pulses * polar(gains[0], pulse_phase)
+
+        return overlap_add(filtered, count, hop, LEAD)
+
+
+def network_inputs(frames: Frames) -> Floats:
+    """(frames, ORDER + 4): the mel-cepstrum, log F0, the lowest band's aperiodicity, and voicing."""
+    streams = frames[ENERGY], frames[SPECTRUM], frames[LOG_F0], frames[APERIODICITY][:, :1], frames[VOICING]
+    return np.hstack(streams, dtype=np.float32)
+
+
+def sources(cycles: Floats, hop: int, random: np.random.Generator) -> Floats:
+    """(3, (frames + 1) * hop): pulses, steady noise, and aspiration, which is noise that swells with each."""
+    pulses = pulse_train(cycles, hop)
+    phase = np.interp(np.arange(len(pulses)), np.arange(len(cycles)) * hop, cycles) % 1
+    swell = np.square(np.square(np.square(np.sin(np.pi * phase, dtype=np.float32))))
+    noise, aspiration = random.standard_normal((2, len(pulses)), np.float32)
+    return np.stack([pulses, noise, 2 * swell * aspiration])
+
+
+def filters(inputs: Any, curves: Any, hop: int, library: ModuleType) -> tuple[list[Any], Any, Any]:
+    """The three sources' amplitudes, the pulses' phase and the noises', each (frames, bins).
+
+    `library` is NumPy to speak and torch to train.
+    """
+    cosines, sines, *interpolations = map(library.asarray, _matrices(SPAN * hop // 2 + 1))
+    envelope, phase = inputs[:, : ORDER + 1] @ cosines, inputs[:, : ORDER + 1] @ sines
+    pulse_gain, pulse_phase, *noise_gains = (
+        curves[:, end - len(matrix) : end] @ matrix
+        for end, matrix in zip(np.cumsum([*CURVES.values()]), interpolations, strict=True)
+    )
+    return [library.exp(envelope + gain) for gain in (pulse_gain, *noise_gains)], phase + pulse_phase, phase
+
+
+@cache
+def _matrices(bins: int) -> list[Floats]:
+    return [*synthesis_matrices(bins), *(interpolation_matrix(points, bins) for points in CURVES.values())]

@@ -1,0 +1,1 @@
+"""Training a voice's vocoder through its own synthesis, against the recorded waveforms."""

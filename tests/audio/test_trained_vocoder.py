@@ -1,0 +1,83 @@
+"""The trained vocoder, on a made-up speaker whose pulses are not the minimum-phase ones."""
+
+import numpy as np
+import pytest
+import torch
+from numpy.testing import assert_allclose
+from scipy.signal import lfilter
+from scipy.stats import skew
+
+from synth.audio.analysis import analyse
+from synth.audio.trained_vocoder import NETWORK, TrainedVocoder, network_inputs, sources
+from synth.audio.vocoder import glottal_cycles, vocode
+from synth.training.vocoder import loss
+from synth.training.vocoder.network import VocoderNetwork, synthesize
+from synth.training.vocoder.segments import SEGMENT, locked_cycles, segments
+from synth.training.vocoder.trainer import fit_vocoder
+
+
+def vowel(seed, rate=16_000, seconds=1.6):
+    """Samples and their true glottal cycles. The pulses point down, where the plain vocoder's point up."""
+    random = np.random.default_rng(seed)
+    times = np.arange(int(seconds * rate)) / rate
+    cycles = np.cumsum(random.uniform(110, 150) * (1 + 0.1 * np.sin(5 * times + seed))) / rate
+    pulses = -sum(np.cos(2 * np.pi * harmonic * cycles) for harmonic in range(1, 45))
+    return (lfilter([0.005], [1, -0.8], pulses) + random.normal(0, 3e-4, len(times))).astype("f4"), cycles
+
+
+def recording(seed, rate=16_000, seconds=1.6):
+    samples, _ = vowel(seed, rate, seconds)
+    return samples, analyse(samples, rate, (70, 300))
+
+
+def test_locked_cycles_keep_in_step_with_a_recording_whose_f0_is_misjudged():
+    samples, true = vowel(0)
+    frames = analyse(samples, 16_000, (70, 300))
+    frames["log_f0"] += 0.03
+    assert np.ptp((glottal_cycles(frames["log_f0"])[1:-1] - true[::80])[10:-10]) > 3
+    assert np.ptp((locked_cycles(samples, frames, 80) - true[::80])[10:-10]) < 0.05
+
+
+def test_segments_take_silence_and_short_recordings_and_stop_at_the_limit():
+    silence = np.zeros(800, np.float32)
+    recordings = [(silence, analyse(silence, 16_000, (70, 300))), *[recording(0, seconds=0.3)] * 9]
+    cut = segments(recordings, 80, longest=1)
+    assert [len(each.streams["audio"]) for each in cut] == [SEGMENT] * 2
+    assert all((np.diff(each.streams["cycles"]) > 0.1).all() for each in cut)
+
+
+@pytest.mark.parametrize("function", [lambda x: loss._Spectrogram.apply(x, 8), loss._Loudness.apply])
+def test_the_written_gradients_equal_finite_differences(function):
+    kind = torch.complex128 if function == loss._Loudness.apply else torch.float64
+    assert torch.autograd.gradcheck(function, torch.randn(2, 27, dtype=kind, requires_grad=True))
+
+
+@pytest.mark.parametrize("rate", [16_000, 48_000])
+def test_it_speaks_the_samples_that_training_heard(tmp_path, rate):
+    hop, (samples, frames) = rate // 200, recording(0, rate, 0.8)
+    fit_vocoder(tmp_path, segments([(samples, frames)], hop, 9), [], epochs=1, start=None, threads=1)
+    vocoder, inputs = TrainedVocoder(tmp_path / NETWORK, rate), network_inputs(frames)
+    excitation = torch.tensor(sources(glottal_cycles(frames["log_f0"]), hop, np.random.default_rng(0)))
+    curves = torch.tensor(vocoder.network(inputs))
+    heard = synthesize(torch.tensor(inputs), curves, excitation[:1], excitation[1:, None, None], hop)
+    assert_allclose(vocoder(frames), heard[0, 0], atol=1e-4)
+    assert heard.std() > 0.01
+
+
+def test_untrained_it_is_as_loud_as_the_plain_vocoder():
+    _, frames = recording(0)
+    inputs = torch.tensor(network_inputs(frames))
+    excitation = torch.tensor(sources(glottal_cycles(frames["log_f0"]), 80, np.random.default_rng(0)))
+    with torch.no_grad():
+        audio = synthesize(
+            inputs, VocoderNetwork(inputs)(inputs), excitation[:1], excitation[1:, None, None], 80
+        )
+    assert float(audio.std()) == pytest.approx(vocode(frames, 16_000).std(), rel=0.15)
+
+
+def test_training_learns_the_speakers_pulse(tmp_path):
+    training = segments(map(recording, range(3)), 80, 9)
+    fit_vocoder(tmp_path, training * 8, training[:1], epochs=5, start=None, threads=1)
+    samples, frames = recording(7)
+    assert skew(samples) < -1 and skew(vocode(frames, 16_000)) > 1
+    assert skew(TrainedVocoder(tmp_path / NETWORK, 16_000)(frames)) < -1
