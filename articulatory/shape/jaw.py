@@ -15,9 +15,9 @@ def jaw_modes(points: Floats, mouth: Mouth) -> Floats:
     return np.eye(3) + ROTATION[:, None] * np.cross([1, 0, 0], points - mouth.closed["jaw"])[:, None]
 
 
-def before_opening(x: Floats, y: Floats, z: Floats, coil: Floats, mouth: Mouth) -> tuple[Floats, ...]:
-    """Where (frames, points) would lie if they shut with the jaw, whose coil is at (frames, 3)."""
-    closed = mouth.closed["jaw"].tolist()
+def before_opening(points: Floats, coil: Floats, mouth: Mouth) -> tuple[Floats, ...]:
+    """Where (3, frames, points) would lie if they shut with the jaw, whose coil is at (frames, 3)."""
+    closed, (x, y, z) = mouth.closed["jaw"].tolist(), points
     shift = (coil - closed).astype(np.float32)
     angle = (shift @ ROTATION.astype(np.float32))[:, None]
     y, z = y - coil[:, 1:2], z - coil[:, 2:]

@@ -23,16 +23,15 @@ class Teeth:
         # The arch is a half circle in front, and straight behind that.
         self.radius = float(np.ptp(x)) * 0.4
         self.centre = float(x.mean()), float(y.min()) + self.radius
-        self.normals = np.float32([-np.cos(FACINGS), bite * np.sin(FACINGS)])  # outward and up
+        self.normals = np.array([-np.cos(FACINGS), bite * np.sin(FACINGS)], np.float32)  # outward and up
         along, outward = self._unrolled(x, y)
         self.first = float(along.min()) - MARGIN
         sections = np.rint(along - self.first).astype(int)
         planes = np.full((sections.max() + MARGIN, len(FACINGS)), -np.inf)
         np.maximum.at(planes, sections, np.column_stack([outward, z]) @ self.normals)
         apart = np.abs(np.arange(len(planes))[:, None] - np.arange(len(planes)))
-        self.planes = np.float32(
-            ENAMEL + (planes - RUN_OUT * (apart - WINDOW).clip(0)[..., None]).max(axis=1)
-        )
+        planes = (planes - RUN_OUT * (apart - WINDOW).clip(0)[..., None]).max(axis=1)
+        self.planes = (planes + ENAMEL).astype(np.float32)
         self.inner = -self.planes[:, list(FACINGS).index(0)]
 
     def _unrolled(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
@@ -54,5 +53,6 @@ class Teeth:
         outside = np.column_stack([outward, z[near]]) @ self.normals - planes
         gaps[near], (out, up) = outside.max(axis=1), self.normals[:, outside.argmax(axis=1)]
         out /= np.maximum(outward, 1e-3)
-        away[:, *near] = out * (x[near] - self.centre[0]), out * np.minimum(y[near] - self.centre[1], 0), up
+        sideways, forward = x[near] - self.centre[0], np.minimum(y[near] - self.centre[1], 0)
+        away[0][near], away[1][near], away[2][near] = out * sideways, out * forward, up
         return gaps, away

@@ -104,8 +104,8 @@ def _lip_shape(timeline: Timeline, frames: int) -> Floats:
             weak = 0.45 if "reduced" in kind else 0.25
             shape = 0.3 if "rhotic" in kind else _vowel_lips(kind)
             own = [(shape, phone.start + (weak - 0.1) * length, phone.end - weak * length)]
-        elif (shape := _consonant_lips(kind)) is not None:
-            own = [(shape, phone.start + 0.1 * length, phone.end - 0.4 * length)]
+        elif (held := _consonant_lips(kind)) is not None:
+            own = [(held, phone.start + 0.1 * length, phone.end - 0.4 * length)]
         else:
             own = []
         if own and goals and own[0][1] - goals[-1][2] > 1.3 * LIP_LEAD:

@@ -47,15 +47,10 @@ class Outlines:
         line = weights @ np.concatenate([[mouth.base], mouth.basis])[..., 1:]
         lengths = arc_lengths(line[0])
         lengths -= lengths[line[0, :, 0].argmin()]
-        self.tongue = {  # (2, 1 + pose weights, points) y and z
-            name: np.float32(
-                [
-                    along(axis.T, lengths, np.arange(*np.multiply(ends, lengths[-1]), SPACING)).T
-                    for axis in np.moveaxis(line, -1, 0)
-                ]
-            )
-            for name, ends in REGIONS.items()
-        }
+        self.tongue = {}  # (2, 1 + pose weights, points) y and z
+        for name, (first, last) in REGIONS.items():
+            at = np.arange(first * lengths[-1], last * lengths[-1], SPACING)
+            self.tongue[name] = np.array([along(axis, lengths, at).T for axis in line.T], np.float32)
         tooth, palate, pharynx = (self._cut(name) for name in ("upper_teeth", "palate", "pharynx"))
         # A closed outline starts at its lowest point, which is the incisor's edge.
         tooth = _clockwise(tooth)

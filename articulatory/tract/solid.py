@@ -99,9 +99,9 @@ class Obstacles:
         roof = (planes[:3] * top).sum(axis=0) + planes[3] - self.middle[0] * limits.airway
         upper, off_upper = self.upper.gaps(*front)
         upper -= self.middle[1] * limits.airway * off_upper.any(axis=0)
-        lower, off_lower = self.lower.gaps(*before_opening(*front, limits.jaw, self.mouth))
+        lower, off_lower = self.lower.gaps(*before_opening(front, limits.jaw, self.mouth))
         wall = np.interp(root[2], self.wall[:, 2], self.wall[:, 1]) - root[1] - limits.throat
-        forward = np.broadcast_to(np.float32([0, -1, 0])[:, None, None], root.shape)
+        forward = np.broadcast_to(np.array([0, -1, 0], np.float32)[:, None, None], root.shape)
         gaps = np.hstack([roof, upper, lower, wall], dtype=np.float32)
         return gaps, np.concatenate([planes[:3], off_upper, off_lower, forward], axis=2)
 
@@ -162,7 +162,7 @@ def solid(animation: Animation) -> Animation:
     for the air that each phone needs."""
     mouth, frames = animation.mouth, len(animation.pose)
     timeline = animation.timeline if animation.timeline.ipa else Timeline()
-    airway = during(timeline, frames, _airway) + _trills(timeline, frames)
+    airway = during(timeline, frames, _airway)
     pharyngeal = during(timeline, frames, lambda kind: kind.get("pharyngeal", 0))
     throat = THROAT + (PHARYNGEAL - THROAT) * pharyngeal
     jaw = moved(animation["jaw"], np.linalg.inv(mouth.placement))
@@ -170,6 +170,11 @@ def solid(animation: Animation) -> Animation:
     pose = np.array(animation.pose, np.float32)
     for block in chunks(np.column_stack([pose, jaw]), STEP // 2):
         pose[block] = obstacles(mouth).kept_out(pose[block], limits.at(block))
+    trills = _trills(timeline, frames)
+    airway += trills
+    for block in chunks(np.where(trills[:, None] > 0, pose, np.nan)):  # too quick to be interpolated
+        blown = limits.at(block)._replace(airway=airway[block, None].astype(np.float32))
+        pose[block] += obstacles(mouth).dents(pose[block], blown, SINK)
 
     up = mouth.placement[:3, 2]
     upper, lower = (animation[lip] - mouth.closed[lip] for lip in ("upperlip", "lowerlip"))
@@ -186,9 +191,8 @@ def _airway(kind: Features) -> float:
 def _trills(timeline: Timeline, frames: int) -> Floats:
     """(frames,) mm by which the air blows a trill's closure open. It is shut in the phone's middle."""
     gaps = np.zeros(frames)
-    for start, end in np.flatnonzero(np.diff(timeline.mask(frames, "trill"), prepend=0, append=0)).reshape(
-        -1, 2
-    ):
+    edges = np.flatnonzero(np.diff(timeline.mask(frames, "trill"), prepend=False, append=False))
+    for start, end in edges.reshape(-1, 2):
         times = (np.arange(start, end) - (start + end) // 2) / FRAME_RATE
         gaps[start:end] = TRILL_GAP * np.sin(np.pi * TRILL_RATE * times) ** 2
     return gaps
