@@ -55,17 +55,20 @@ def read_contents(path: Path) -> Recording:
         raise InputError(f"{path}: {error}.") from error
 
 
-def _entries(path: Path) -> list[dict[str, Any]]:
+def read_variables(path: Path) -> dict[str, Any]:
     from scipy.io import loadmat
 
     with path.open("rb") as file:
         try:
-            variables = loadmat(file, simplify_cells=True)
+            return loadmat(file, simplify_cells=True)
         except NotImplementedError as error:
             raise ValueError("it is a MATLAB 7.3 file. Save it again with -v7") from error
         except Exception as error:  # SciPy has no one exception for a damaged file
             raise ValueError(f"it is truncated, or not a MATLAB file ({error})") from error
-    for value in variables.values():
+
+
+def _entries(path: Path) -> list[dict[str, Any]]:
+    for value in read_variables(path).values():
         if (
             isinstance(value, list)
             and value

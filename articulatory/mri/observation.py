@@ -34,7 +34,7 @@ def open_sample(sample: Sample) -> tuple[Volume, Landmarks]:
         raise InputError(
             f"{sample.path} has no landmarks. Put a .csv or .mrk.json of the same name beside it."
         )
-    scan = read_scan(sample.path)
+    scan = read_scan(sample.path, sample.series)
     return scan, read_landmarks(sample.landmarks, scan)
 
 

@@ -1,7 +1,9 @@
 """Reading NIfTI and DICOM with their true spacing and orientation."""
 
+import re
 import zlib
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import nibabel
@@ -21,13 +23,17 @@ MOST_VOXELS = 2**28
 SPACINGS = (0.1, 6.0)  # mm
 FEWEST_SLICES = 8
 DAMAGE = (ValueError, EOFError, zlib.error, OSError, KeyError, AttributeError, TypeError, OverflowError)
+DICOM_DAMAGE = (RuntimeError, pydicom.errors.InvalidDicomError, pydicom.errors.BytesLengthException)
 
 
-def read_scan(path: PathLike) -> Volume:
-    """A NIfTI file, a folder of DICOM slices, or one multi-frame DICOM file."""
+def read_scan(path: PathLike, series: Sequence[Path] = ()) -> Volume:
+    """A NIfTI file, a folder of DICOM slices, one multi-frame DICOM file, or the files of a `series`."""
     path = Path(path)
-    path.stat()
-    volume = read_nifti(path) if path.name.lower().endswith(NIFTI_SUFFIXES) else read_dicom(path)
+    if not series and path.name.lower().endswith(NIFTI_SUFFIXES):
+        path.stat()
+        volume = read_nifti(path)
+    else:
+        volume = read_dicom(path, series or (visible_files(path) if path.is_dir() else [path]))
     if not ((SPACINGS[0] <= volume.spacing) & (volume.spacing <= SPACINGS[1])).all():
         sizes = " x ".join(f"{size:.3g}" for size in volume.spacing)
         raise InputError(f"{path}: its voxels measure {sizes} mm, not {SPACINGS[0]} to {SPACINGS[1]:g} mm.")
@@ -63,8 +69,29 @@ def read_nifti(path: Path) -> Volume:
     return Volume(values, np.diag([size, size, size, 1]) @ RAS_TO_LPS @ image.affine)
 
 
-def read_dicom(path: Path) -> Volume:
-    files = [file for file in (visible_files(path) if path.is_dir() else [path]) if is_dicom(file)]
+def dicom_series(files: Sequence[Path]) -> dict[str, list[Path]]:
+    """The files of each series by its description, with its number where that does not tell it apart."""
+    groups: dict[tuple[str, ...], list[Path]] = defaultdict(list)
+    tags = ["SeriesInstanceUID", "SeriesNumber", "SeriesDescription"]
+    for file in files:
+        try:
+            image = pydicom.dcmread(file, stop_before_pixels=True, specific_tags=[*tags, "Rows"])
+            if "Rows" in image:
+                groups[tuple(str(image.get(tag) or "") for tag in tags)].append(file)
+        except (*DAMAGE, *DICOM_DAMAGE) as error:
+            raise InputError(f"{file}: cannot read its DICOM header ({error}).") from error
+    names = [re.sub(r'[\\/:*?"<>|.\s]+', "-", text).strip("-") or "series" for *_, text in groups]
+    for marks in ([number for _, number, _ in groups], map(str, range(1, len(names) + 1))):
+        uses = Counter(map(str.casefold, names))
+        names = [
+            f"{name}-{mark}" if mark and uses[name.casefold()] > 1 else name
+            for name, mark in zip(names, marks, strict=True)
+        ]
+    return dict(zip(names, groups.values(), strict=True))
+
+
+def read_dicom(path: Path, files: Sequence[Path]) -> Volume:
+    files = [file for file in files if is_dicom(file)]
     try:
         images = [image for file in files if "PixelData" in (image := pydicom.dcmread(file, defer_size=1024))]
         if not images:
@@ -82,12 +109,7 @@ def read_dicom(path: Path) -> Volume:
         )
     except InputError:
         raise
-    except (
-        *DAMAGE,
-        RuntimeError,
-        pydicom.errors.InvalidDicomError,
-        pydicom.errors.BytesLengthException,
-    ) as error:
+    except (*DAMAGE, *DICOM_DAMAGE) as error:
         raise InputError(f"{path}: cannot read its DICOM images ({error}).") from error
     order = np.argsort(positions @ np.cross(*steps[0]))
     between = np.diff(positions[order], axis=0)

@@ -1,6 +1,8 @@
 """Finding a study's scans with their landmark files, and writing what was extracted from them."""
 
+import logging
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +14,7 @@ from articulatory.core.files import visible_files
 from articulatory.mri.extraction import Extraction
 from articulatory.mri.landmarks import LANDMARK_SUFFIXES
 from articulatory.mri.palate import whole_palate
-from articulatory.mri.scans import NIFTI_SUFFIXES
+from articulatory.mri.scans import NIFTI_SUFFIXES, dicom_series
 from articulatory.shape.database import (
     DATABASE_NAME,
     YAML_SUFFIXES,
@@ -25,12 +27,16 @@ from articulatory.shape.database import (
 from articulatory.shape.mesh import MESH_SUFFIXES, write_mesh
 from articulatory.shape.mouth import moved
 
+log = logging.getLogger(__name__)
+
 
 def find_samples(path: Path, landmarks: Path | None = None) -> list[Sample]:
     """One scan, a folder of scans, or a YAML list of them. Landmarks lie beside a scan, under its name."""
     path.stat()
-    if path.suffix.lower() in YAML_SUFFIXES or (path.is_dir() and scans_in(path) != [path]):
-        samples = list(read_database(path, scans_in).samples)
+    scans = scans_in(path) if path.is_dir() and not (path / DATABASE_NAME).exists() else {}
+    if path.suffix.lower() in YAML_SUFFIXES or (path.is_dir() and list(scans) != [path]):
+        listed = read_database(path, lambda folder: list(scans)).samples
+        samples = [replace(one, series=scans.get(one.path, ())) for one in listed]
     else:
         path = path.resolve()
         samples = [Sample(composed(path.parent.name), composed(bare_name(path)), path)]
@@ -41,8 +47,11 @@ def find_samples(path: Path, landmarks: Path | None = None) -> list[Sample]:
     ]
 
 
-def scans_in(folder: Path) -> list[Path]:
-    """NIfTI files, DICOM files that have landmarks of their own, and folders of the other DICOM files."""
+def scans_in(folder: Path) -> dict[Path, tuple[Path, ...]]:
+    """NIfTI files, DICOM files that have landmarks of their own, and folders of the other DICOM files.
+
+    Each of several series in one folder gets a path of its own there, and has its files with it.
+    """
     files = visible_files(folder)
     marked = {
         file.parent / bare_name(file).lower()
@@ -50,10 +59,28 @@ def scans_in(folder: Path) -> list[Path]:
         if file.name.lower().endswith(LANDMARK_SUFFIXES)
     }
     scans = [file for file in files if file.name.lower().endswith(NIFTI_SUFFIXES)]
+    slices = defaultdict(list)
     for file in files:
         if file.name != "DICOMDIR" and is_dicom(file):
-            scans.append(file if file.parent / bare_name(file).lower() in marked else file.parent)
-    return sorted(set(scans))
+            (scans if file.parent / bare_name(file).lower() in marked else slices[file.parent]).append(file)
+    found: dict[Path, tuple[Path, ...]] = dict.fromkeys(scans, ())
+    for parent, images in slices.items():
+        series = dicom_series(images)
+        found |= _marked_series(parent, series) if len(series) > 1 else {parent: ()}
+    return dict(sorted(found.items()))
+
+
+def _marked_series(folder: Path, series: dict[str, list[Path]]) -> dict[Path, tuple[Path, ...]]:
+    """A scanner's export also holds localisers and films. The series that have landmarks are the scans."""
+    marked = {name: files for name, files in series.items() if landmarks_beside(folder / name)}
+    if not marked:
+        raise InputError(
+            f"{folder} holds {len(series)} DICOM series, none with landmarks. Put NAME.csv or NAME.mrk.json "
+            f"in it for each one that you want: {', '.join(series)}."
+        )
+    if others := [name for name in series if name not in marked]:
+        log.warning("%s: passed over, for want of landmarks of their name: %s.", folder, ", ".join(others))
+    return {folder / name: tuple(files) for name, files in marked.items()}
 
 
 def landmarks_beside(scan: Path) -> Path | None:

@@ -9,9 +9,9 @@ from scipy.ndimage import gaussian_filter, map_coordinates
 from articulatory.core.arrays import Floats, Ints
 from articulatory.core.errors import InputError
 from articulatory.core.files import PathLike
-from articulatory.core.tables import read_table
 from articulatory.ema.reader import read_ema
-from articulatory.ema.recording import Recording, position_channels
+from articulatory.ema.recording import Recording
+from articulatory.ema.traces import in_frame_of, read_points
 from articulatory.shape.collection import read_mouth_mesh
 from articulatory.shape.contact import Roof
 from articulatory.shape.mesh import MESH_SUFFIXES, Mesh
@@ -21,20 +21,16 @@ CELL = 2.0  # mm
 TOUCHING = 99.0  # percentile of the tongue's height at which it is taken to touch
 CLEARED = 99.7  # percentile that the palate makes room for
 ASTRAY = 12.0  # mm between a given palate and the tongue at its highest, beyond which it is in another frame
+OPEN = 8.0  # mm more between a trace and a tongue that makes no closure
 VAULT = ("palate", "nasal_floor")
 
 
 def read_palate(path: PathLike, recording: Recording | None = None) -> Mesh | Floats:
-    """A mesh, or the (points, 3) of a trace: a table of x, y and z (or y and z), or T1 of an EMA file."""
-    suffix = Path(path).suffix.lower()
-    if suffix in MESH_SUFFIXES:
+    """A mesh, or the (points, 3) of a trace: a table of points over `recording`'s tongue, or a file's T1."""
+    if Path(path).suffix.lower() in MESH_SUFFIXES:
         return read_mouth_mesh(path)
-    if suffix in (".csv", ".tsv", ".txt") and (table := read_table(path)).width <= 4:
-        try:
-            columns = next(iter(position_channels([f"palate_{name}" for name in table.header]).values()))
-        except ValueError:
-            columns = list(range(table.width))[-3:]
-        return np.pad(table.numbers(columns), [(0, 0), (3 - len(columns), 0)])
+    if (points := read_points(Path(path))) is not None:
+        return in_frame_of(recording, points, Path(path))
     recording = read_ema(path)
     if "T1" not in recording.coils:
         raise InputError(f"{path}: a palate trace is taken from coil T1, and it has none.")
@@ -72,7 +68,9 @@ def checked_trace(trace: Floats, reach: Floats) -> Floats:
     trace = trace[np.isfinite(trace).all(axis=1)]
     over = trace[(trace[:, 1] > reach[0, 1]) & (trace[:, 1] < reach[-1, 1]) & (np.abs(trace[:, 0]) < 25)]
     gaps = over[:, 2] - np.interp(over[:, 1], reach[:, 1], reach[:, 2])
-    _check_near(np.percentile(gaps, 90) if len(gaps) else np.inf, "trace", "the recordings'")
+    # Speech without velars, or of open vowels, never comes near the vault. So the nearest part counts.
+    nearest, furthest = np.percentile(gaps, [10, 90]) if len(gaps) else (np.inf, np.inf)
+    _check_near(min(furthest, 0) or max(nearest - OPEN, 0), "trace", "the recordings'")
     return trace
 
 

@@ -104,10 +104,14 @@ def mesh_files(folder: Path, palate: PathLike | None = None) -> list[Path]:
 def read_mouth_mesh(path: PathLike) -> Mesh:
     """A tongue or palate, refused unless it is in mm."""
     mesh = read_mesh(path)
-    size = np.ptp(mesh.vertices, axis=0).max()
+    check_size(mesh.vertices, path)
+    return mesh
+
+
+def check_size(vertices: Floats, path: PathLike) -> None:
+    size = np.ptp(vertices, axis=0).max()
     if not MOUTH_SIZES[0] <= size <= MOUTH_SIZES[1]:
         raise InputError(f"{path} is {size:.3g} units long, which in mm fits no mouth. Scale it to mm.")
-    return mesh
 
 
 def read_registered(paths: list[Path]) -> list[Mesh]:

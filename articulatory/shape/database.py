@@ -23,6 +23,7 @@ class Sample:
     phone: str
     path: Path
     landmarks: Path | None = None
+    series: tuple[Path, ...] = ()  # a scan's own DICOM files, where its folder also holds others'
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,13 +5,15 @@ holds, and the covariance I / n - m m'. Ours are a leading 1 followed by uncorre
 """
 
 import base64
+import json
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError
-from articulatory.core.files import PathLike, write_text
+from articulatory.core.files import PathLike, read_text, write_text
 from articulatory.shape.database import dump_yaml, read_yaml
 from articulatory.shape.mesh import checked_mesh, facing_outward
 from articulatory.shape.model import Part, ShapeModel
@@ -21,14 +23,17 @@ ROUNDING = 1e-5  # of a weight's variance: the mean weights may be printed to on
 
 
 def read_yaml_model(path: PathLike) -> ShapeModel:
-    content = read_yaml(path)
     try:
-        return parse_model(content, path)
+        return parse_model(json.loads(read_text(path)) if is_json(path) else read_yaml(path), path)
     except InputError:
         raise
-    except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)[:200]
         raise InputError(f"{path} is damaged, or not a shape model: {cause}.") from error
+
+
+def is_json(path: PathLike) -> bool:
+    return Path(path).suffix.lower() == ".json"
 
 
 def parse_model(content: Any, path: PathLike) -> ShapeModel:
@@ -111,6 +116,10 @@ def write_yaml_model(path: PathLike, model: ShapeModel) -> None:
             for name, part in model.parts.items()
         },
     }
+    if is_json(path):
+        content["CoreTensor"] = core.tobytes()
+        write_text(path, json.dumps(content, default=lambda values: np.frombuffer(values, "<f8").tolist()))
+        return
     # On one quoted line, as yaml-cpp writes it.
     tensor = f'CoreTensor: !!binary "{base64.b64encode(core.tobytes()).decode()}"\n'
     write_text(path, dump_yaml(content) + tensor)

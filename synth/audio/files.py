@@ -79,15 +79,14 @@ def _read(file: IO[bytes], sample_rate: int | None, longest: float) -> tuple[Flo
 def _survey(file: IO[bytes], longest: float) -> tuple[int, int]:
     """The rate and channels. Packets are counted, since a pipe leaves the header's length wrong or empty."""
     with _sound_track(file) as track:
-        if not LOWEST_RATE <= track.rate <= HIGHEST_RATE:
-            raise InputError(
-                f"its sample rate is {track.rate} Hz, outside {LOWEST_RATE} to {HIGHEST_RATE} Hz."
-            )
+        rate, channels = track.codec_context.sample_rate, track.codec_context.layout.nb_channels
+        if not LOWEST_RATE <= rate <= HIGHEST_RATE:
+            raise InputError(f"its sample rate is {rate} Hz, outside {LOWEST_RATE} to {HIGHEST_RATE} Hz.")
         ticks, tick = 0, float(track.time_base)
         for packet in track.container.demux(track):
             ticks += packet.duration or 0
             _check_length(ticks * tick - SHORTFALL, longest)
-        return track.rate, track.channels
+        return rate, channels
 
 
 def _mixing(blocks: Iterator[Floats]) -> Floats:
@@ -108,7 +107,7 @@ def _blocks(file: IO[bytes], longest: float) -> Iterator[Floats]:
 
     with _sound_track(file) as track:
         to_floats, seconds = AudioResampler("flt", frame_size=BLOCK), 0.0
-        rate, channels = track.rate, track.channels
+        rate, channels = track.codec_context.sample_rate, track.codec_context.layout.nb_channels
         for frame in _frames(track):
             if frame and (frame.rate, frame.layout.nb_channels) != (rate, channels):
                 raise InputError("its sample rate or its channels change on the way. Save it again as WAV.")

@@ -27,7 +27,7 @@ def check_utterance(utterance: Utterance, settings: CorpusSettings) -> Verdict:
     if utterance.fault:
         return Verdict(name, utterance.fault, utterance.fault)
     try:
-        timeline, mismatch, uses = match_labels(utterance, settings)
+        timeline, mismatch, uses, structure_fault = match_labels(utterance, settings)
     except (InputError, OSError) as error:
         symbols = isinstance(error, UnknownSymbols | AmbiguousPhoneset)
         return Verdict(name, str(error), str(error), phoneset_fault=str(error) if symbols else None)
@@ -40,6 +40,7 @@ def check_utterance(utterance: Utterance, settings: CorpusSettings) -> Verdict:
         seconds = seconds or len(recording.times) / FRAME_RATE
     except (InputError, OSError) as error:
         coils, motion = (), str(error)
+    untranscribed = not (timeline or motion or sound or utterance.text or utterance.text_fault)
     if not timeline and not motion and (sound or text):
         motion = f"there are no timed labels, and none can be made: {sound or text}"
     both = mistimed
@@ -55,9 +56,10 @@ def check_utterance(utterance: Utterance, settings: CorpusSettings) -> Verdict:
         )
     return Verdict(
         name,
-        voice_fault=both or sound or text,
+        voice_fault=both or sound or structure_fault or text,
         motion_fault=both or motion,
         labelled=timeline is not None,
+        untranscribed=untranscribed and not both,
         seconds=seconds,
         sample_rate=sample_rate,
         coils=coils,
@@ -70,7 +72,7 @@ def check_utterance(utterance: Utterance, settings: CorpusSettings) -> Verdict:
 def check_corpus(verdicts: Sequence[Verdict], settings: CorpusSettings) -> list[Verdict]:
     """Raise for a fault of the whole corpus. Returns the verdicts, marking those without a usual coil."""
     check_phoneset(verdicts, settings)
-    if verdicts and all(one.voice_fault and one.motion_fault for one in verdicts):
+    if verdicts and all(one.voice_fault and one.motion_fault and not one.untranscribed for one in verdicts):
         first = verdicts[0]
         causes = " ".join(dict.fromkeys([first.voice_fault or "", first.motion_fault or ""]))
         raise InputError(f"None of the {len(verdicts)} utterances can be used. {first.name}: {causes}")
@@ -108,7 +110,10 @@ def _text_fault(
     if mismatch is not None or (timeline and timeline.words and any(one.stress for one in timeline.phones)):
         return None
     if not text:
-        return f"there is no text. Add {utterance.name}.txt, or a line in the prompt list."
+        return (
+            utterance.text_fault
+            or f"there is no text. Add {utterance.name}.txt, or a line in the prompt list."
+        )
     try:
         return None if transcribe(text, settings) else f"the text {text[:60]!r} has no words."
     except InputError as error:

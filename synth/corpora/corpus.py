@@ -16,11 +16,13 @@ from articulatory.core.files import visible_files
 from articulatory.core.timeline import Phone, Spoken, Timeline, is_pause
 from articulatory.core.timing import FRAME_RATE, to_frames
 from articulatory.ema.head import HeadFrame
+from articulatory.ema.preprocessing import on_its_own_clock
 from articulatory.ema.recording import Recording
 from articulatory.ema.setup import Setup
+from synth.alignment.transcripts import without_tags
 from synth.audio.files import read_audio, resample
 from synth.corpora.pairing import Utterance, natural_order, series, suffix
-from synth.labels.conversion import convert
+from synth.labels.conversion import convert, words_alone
 from synth.labels.matching import match_text
 from synth.labels.reader import read_symbols
 from synth.symbols.phonesets import AmbiguousPhoneset
@@ -40,7 +42,7 @@ class LabelSettings:
     accent: Literal["us", "gb"] = "us"
     lexicon: Path | None = None
     language: str | None = None  # None is English
-    tier: str | None = None  # of a TextGrid, by name or number
+    tier: str | int | None = None  # of a TextGrid, by name or number
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class MatchedLabels(NamedTuple):
     timeline: Timeline | None = None  # None without timed labels
     mismatch: float | None = None  # None without a text to compare them with
     uses: frozenset[tuple[str, str, str]] = frozenset()  # symbol, its phone, the text's phone in its place
+    structure_fault: str | None = None  # why the Festival utterance beside the labels cannot be read
 
 
 def load_audio(utterance: Utterance, sample_rate: int | None = None) -> Floats:
@@ -77,7 +80,7 @@ def load_timeline(utterance: Utterance, settings: LabelSettings) -> Timeline | N
     """The labels with their text attached, as long as the audio. None if there are no timed labels."""
     timeline = match_labels(utterance, settings).timeline
     if timeline and utterance.audio:
-        # MatchedLabels and EMA can train motion even if the audio is lost.
+        # Labels and EMA can train motion even if the audio is lost, which the check has named.
         with suppress(InputError, OSError):
             samples, rate = native_audio(utterance)
             return timeline.fitted_to(len(samples) * FRAME_RATE // rate / FRAME_RATE)
@@ -86,13 +89,13 @@ def load_timeline(utterance: Utterance, settings: LabelSettings) -> Timeline | N
 
 def match_labels(utterance: Utterance, settings: LabelSettings) -> MatchedLabels:
     """The timed labels, compared with the text if there is one."""
-    found = _symbols(utterance)
+    found, structure_fault = _symbols(utterance, settings.tier)
     if not any(phone.end for phone in found.phones):
         return MatchedLabels()
     # The Montreal Forced Aligner's mark for a word that it could not pronounce: align the text afresh.
     if utterance.text and utterance.audio and any(phone.label == "spn" for phone in found.phones):
         return MatchedLabels()
-    text = utterance.text or found.text
+    text = utterance.text or without_tags(found.text)
 
     def read(phoneset: str) -> MatchedLabels:
         with naming(utterance.labels or ""):
@@ -106,9 +109,11 @@ def match_labels(utterance: Utterance, settings: LabelSettings) -> MatchedLabels
             )
         spoken = _pronounced(text, settings) if timeline.duration <= LONGEST_MATCH else []
         if not spoken:
-            return MatchedLabels(timeline)
+            return MatchedLabels(timeline, structure_fault=structure_fault)
         match = match_text(timeline, spoken)
-        return MatchedLabels(match.timeline, match.mismatch, _uses(found, utterance, match.pairs))
+        return MatchedLabels(
+            match.timeline, match.mismatch, _uses(found, utterance, match.pairs), structure_fault
+        )
 
     try:
         return read(settings.phoneset)
@@ -118,6 +123,20 @@ def match_labels(utterance: Utterance, settings: LabelSettings) -> MatchedLabels
         return min(map(read, error.candidates), key=lambda reading: reading.mismatch or 0)
 
 
+def load_words(utterance: Utterance, settings: LabelSettings) -> Timeline:
+    """The timed words of labels whose phones are absent or not used."""
+    if utterance.labels is None:
+        return Timeline()
+    found = read_symbols(utterance.labels, settings.tier)
+    with naming(utterance.labels):
+        return words_alone(found, utterance.span)
+
+
+def shares_clock(recording: Recording, seconds: float) -> bool:
+    """Whether sound or labels that end at `seconds` have the session's times, as the EMA has."""
+    return recording.origin > 0 and seconds > recording.times[-1] + recording.origin / 2
+
+
 def load_coils(utterance: Utterance, setup: Setup) -> Recording:
     """Cleaned coils at the frame rate, from the start of the audio."""
     if utterance.ema is None:
@@ -125,8 +144,18 @@ def load_coils(utterance: Utterance, setup: Setup) -> Recording:
     raw = setup.read(utterance.ema)
     corrected = raw.upright and not (setup.reference or setup.bite_plane or setup.bite_coils)
     recording = setup.prepare(raw, None if corrected else session_frame(only(Setup, setup), utterance.ema))
+    if recording.origin and shares_clock(recording, _length(utterance)):
+        recording = on_its_own_clock(recording)
     positions = recording.positions[slice(*to_frames(utterance.span)) if utterance.span else slice(None)]
     return Recording(recording.coils, np.arange(len(positions)) / FRAME_RATE, positions, utterance.name)
+
+
+def _length(utterance: Utterance) -> float:
+    """Seconds of the audio, or without any of the labels."""
+    if utterance.audio:
+        samples, rate = read_audio(utterance.audio)
+        return len(samples) / rate
+    return read_symbols(utterance.labels).duration if utterance.labels else 0
 
 
 def only(part: type[Part], settings: Any) -> Part:
@@ -145,27 +174,26 @@ def _front_end(accent: str, lexicon: Path | None, language: str | None) -> Front
 
 
 def _pronounced(text: str, settings: LabelSettings) -> list[Spoken]:
-    """Nothing for a text that cannot be pronounced: its labels are still good for motion."""
+    """Nothing for a text that cannot be pronounced: its labels still serve motion. The check names it."""
     with suppress(InputError):
         return transcribe(text, settings) if text else []
     return []
 
 
-def _symbols(utterance: Utterance) -> Timeline:
-    """The labels, with the words and stress of a Festival utterance that has the same phones."""
-    found = read_symbols(utterance.labels) if utterance.labels else Timeline()
-    if found.words or utterance.structure in (None, utterance.labels):
-        return found
-    with suppress(InputError):
-        tree = read_symbols(utterance.structure or "")
-        timed, linked = found.spoken(), tree.spoken()
-        if linked and [one.label for one in timed] == [one.label for one in linked]:
-            phones = [
-                replace(link, start=one.start, end=one.end) for one, link in zip(timed, linked, strict=True)
-            ]
-            phones += [one for one in found.phones if is_pause(one.label)]
-            return replace(tree, phones=tuple(phones))
-    return found
+def _symbols(utterance: Utterance, tier: str | int | None) -> tuple[Timeline, str | None]:
+    """The labels, with the words and stress of a Festival utterance of the same phones, or its fault."""
+    found = read_symbols(utterance.labels, tier) if utterance.labels else Timeline()
+    if found.words or not utterance.structure or utterance.structure == utterance.labels:
+        return found, None
+    try:
+        tree = read_symbols(utterance.structure)
+    except InputError as error:
+        return found, f"{error} Restore it, or remove it to take words and stress from the text."
+    timed, linked = found.spoken(), tree.spoken()
+    if not linked or [one.label for one in timed] != [one.label for one in linked]:
+        return found, None
+    phones = [replace(link, start=one.start, end=one.end) for one, link in zip(timed, linked, strict=True)]
+    return replace(tree, phones=(*phones, *(one for one in found.phones if is_pause(one.label)))), None
 
 
 def _uses(

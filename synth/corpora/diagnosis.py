@@ -26,6 +26,7 @@ class Verdict:
     sample_rate: int = 0  # of the audio; 0 without any
     coils: tuple[str, ...] = ()  # the tongue and face coils that were tracked
     mismatch: float | None = None  # share of the labels' phones that disagree with the text
+    untranscribed: bool = False  # its sound and coils are good, but it has neither text nor labels
     # Evidence for faults of the whole corpus:
     phoneset_fault: str | None = None
     uses: tuple[str, ...] = ()  # symbol, its phone, and the text's phone in its place, parted by tabs

@@ -8,7 +8,17 @@ from pathlib import Path
 from articulatory.core.errors import InputError
 from articulatory.core.files import PathLike, visible_files
 from synth.corpora import usc_timit
-from synth.corpora.pairing import AUDIO, LABELS, PROMPTS, TRACKS, Layout, Utterance, pair_files, suffix
+from synth.corpora.pairing import (
+    AUDIO,
+    LABELS,
+    PROMPTS,
+    TRACKS,
+    Layout,
+    Utterance,
+    pair_files,
+    suffix,
+    with_labelled_text,
+)
 from synth.corpora.speakers import EVERYONE, choose_speaker, mentions, speaker_folders
 
 # The published corpora. Any other is read as a "folder".
@@ -24,7 +34,9 @@ _RUN = re.compile(r"(?:(.+)/)?stages/[^/]+/[0-9a-f]{20}")
 _FESTVOX_EXTRAS = re.compile(r"prompt-(lab|utt|wav|cep)|pm_lab|wavn|orig|lar|wrd|syl|phr|ehmm")
 
 
-def find_utterances(folder: PathLike, layout: str, *, speaker: str | None = None) -> list[Utterance]:
+def find_utterances(
+    folder: PathLike, layout: str, *, speaker: str | None = None, tier: str | int | None = None
+) -> list[Utterance]:
     """One speaker's utterances in the natural order of their names. Any of their parts may be missing."""
     folder = Path(folder)
     published = LAYOUTS.get(layout)
@@ -46,8 +58,8 @@ def find_utterances(folder: PathLike, layout: str, *, speaker: str | None = None
         )
     if published and published.split:
         lists = [path for path in files if suffix(path) == ".txt"]
-        return [one for recording in utterances for one in published.split(recording, lists)]
-    return utterances
+        utterances = [one for recording in utterances for one in published.split(recording, lists)]
+    return [with_labelled_text(one, tier) for one in utterances]
 
 
 def published_speaker(stem: str) -> str:

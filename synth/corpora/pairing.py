@@ -5,20 +5,35 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from articulatory.core.errors import InputError
 from articulatory.core.files import read_text
-from synth.corpora.prompts import key, letters, read_prompts
+from synth.alignment.transcripts import without_tags
+from synth.corpora.prompts import Evidence, key, letters, read_prompts
 from synth.labels.festival import sentence
+from synth.labels.lab import untimed_text
 from synth.labels.reader import read_symbols
 
 log = logging.getLogger(__name__)
 
 # Suffixes, in the order of preference where an utterance has several.
-AUDIO = (".wav", ".flac", ".aiff", ".aif", ".sph", ".ogg", ".mp3")
+AUDIO = (
+    ".wav",
+    ".flac",
+    ".aiff",
+    ".aif",
+    ".sph",
+    ".ogg",
+    ".opus",
+    ".mp3",
+    ".m4a",
+    ".aac",
+    ".caf",
+    ".webm",
+    ".mp4",
+)
 LABELS = (".textgrid", ".lab", ".trans", ".utt")
 TRACKS = (".ema", ".mat", ".pos", ".txy")
 TABLES = (".tsv", ".csv")  # EMA if it is named like a recording, else perhaps prompts
@@ -37,6 +52,7 @@ class Utterance:
     span: tuple[float, float] | None = None  # seconds, if the files hold several utterances
     structure: Path | None = None  # a Festival utterance, which may give the labels their words and stress
     fault: str | None = None  # why its files could not be put together
+    text_fault: str | None = None  # why its text could not be read
 
 
 @dataclass(frozen=True)
@@ -77,8 +93,9 @@ def pair_files(files: Sequence[Path]) -> list[Utterance]:
     forms = {series(key(path.stem)) for path in files if suffix(path) in AUDIO + LABELS + TRACKS}
     utterances = {name: put_together(paths) for name, paths in groups.items() if series(name) in forms}
     lists = [path for path in files if key(path.stem) not in utterances and suffix(path) in PROMPTS]
-    prompts = _prompts(lists, set(utterances))
+    prompts, unclear = _prompts(lists, set(utterances))
     paired = [_with_text(one, groups[name], prompts.get(name, set())) for name, one in utterances.items()]
+    paired = [one if one.text else replace(one, text_fault=one.text_fault or unclear) for one in paired]
     return sorted(paired, key=lambda one: natural_order(one.name))
 
 
@@ -112,42 +129,65 @@ def put_together(paths: list[Path], ema: Path | None = None) -> Utterance:
 
 
 def _with_text(utterance: Utterance, paths: list[Path], prompts: set[str]) -> Utterance:
-    """The text of its own .txt, else of a prompt list, else of its labels."""
+    """The text of its own .txt, else of a prompt list, else of its Festival utterance."""
     own = next((path for path in paths if suffix(path) == ".txt"), None)
     if len(prompts) > 1 and not own:
         texts = " and ".join(repr(text[:40]) for text in sorted(prompts))
         return replace(
-            utterance, fault=f"the prompt list gives it several texts: {texts}. Remove all but one."
+            utterance, fault=f"the prompt lists give it several texts: {texts}. Remove all but one."
         )
-    text = ""
-    # The check names the files that cannot be read.
-    with suppress(InputError, OSError):
-        text = (read_text(own).strip() if own else "") or next(iter(prompts), "")
+    try:
+        text = (untimed_text(read_text(own)) if own else "") or next(iter(prompts), "")
         if not text and utterance.structure:
             text = sentence(read_text(utterance.structure))
-        if not text and utterance.labels:
-            text = read_symbols(utterance.labels).text
-    return replace(utterance, text=" ".join(text.split()))
+    except OSError as error:
+        return replace(utterance, text_fault=f"{error.filename}: {error.strerror}.")
+    return replace(utterance, text=" ".join(without_tags(text).split()))
 
 
-def _prompts(lists: list[Path], names: set[str]) -> dict[str, set[str]]:
-    """Texts by name. A list numbered from 001 serves the recordings whose names end in those numbers."""
+def with_labelled_text(utterance: Utterance, tier: str | int | None) -> Utterance:
+    """With the text inside its labels, if it has no other."""
+    if utterance.text or not utterance.labels:
+        return utterance
+    try:
+        text = " ".join(without_tags(read_symbols(utterance.labels, tier).text).split())
+    except (InputError, OSError) as error:
+        return replace(utterance, text_fault=utterance.text_fault or str(error))
+    return replace(utterance, text=text, text_fault=None) if text else utterance
+
+
+def _prompts(lists: list[Path], names: set[str]) -> tuple[dict[str, set[str]], str | None]:
+    """Texts by name, and why a list could not be read. One numbered from 001 serves names that end so."""
     served = defaultdict(list, {name: [name] for name in names})
     for name in names:
         if number := re.search(r"(?<=_)(?<!_\d{3}_)\d{3}$", name):
             served[number[0]].append(name)
     forms = set(map(series, served))
-    found = {path: read_prompts(path, lambda name: series(name) in forms) for path in lists}
-    wordiness = {path: sum(letters(text) for _, text in prompts) for path, prompts in found.items()}
-    texts: dict[str, set[str]] = {}
-    # Other lists (durations, speakers) name the recordings too, so the wordiest list has the last word.
-    for path in sorted(filter(wordiness.get, found), key=wordiness.__getitem__):
-        listed = defaultdict(set)
-        for given, text in found[path]:
+    found, faults = {}, []
+    for path in lists:
+        try:
+            found[path] = read_prompts(path, lambda name: series(name) in forms)
+        except (InputError, OSError) as error:
+            faults.append(str(error))
+    # Other lists (speakers, conditions) name the recordings too, so the surest kind has the last word.
+    worded = {
+        path: one
+        for path, one in found.items()
+        if one.evidence or any(letters(text) for _, text in one.texts)
+    }
+    sure = bool(faults) or any(one.evidence > Evidence.WORDS for one in worded.values())
+    ranked: dict[tuple[Evidence, bool], dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
+    for path, (prompts, evidence) in worded.items():
+        if sure and evidence == Evidence.WORDS:
+            continue
+        # A Festvox folder has the script too, and beside it what this speaker really read.
+        listed = ranked[evidence, path.name == "txt.done.data"]
+        for given, text in prompts:
             for name in served.get(given, []):
-                listed[name].add(text)
-        texts |= listed
-        if listed and (lost := [given for given, _ in found[path] if given not in served]):
+                listed[name].setdefault(re.sub(r"\W", "", text.casefold()), text)
+        lost = [given for given, _ in prompts if given not in served]
+        if 0 < len(lost) < len(prompts):
             shown = ", ".join(lost[:10]) + ", ..." * (len(lost) > 10)
             log.warning(f"{path}: there is no recording for {len(lost)} of its prompts: {shown}")
-    return texts
+    texts = {name: set(own.values()) for rank in sorted(ranked) for name, own in ranked[rank].items()}
+    return texts, next(iter(faults), None)

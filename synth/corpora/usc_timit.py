@@ -8,7 +8,7 @@ from articulatory.core.errors import InputError
 from articulatory.core.files import read_text
 from synth.corpora.pairing import AUDIO, Layout, Utterance
 from synth.corpora.prompts import read_prompts
-from synth.labels.trans import sentences
+from synth.labels.trans import cut_sentences, sentences
 
 MARGIN = 0.25  # s of silence kept around a sentence
 
@@ -21,12 +21,16 @@ def split_sentences(recording: Utterance, lists: list[Path]) -> list[Utterance]:
         return [recording]
     if recording.labels.suffix.lower() != ".trans":
         wanted = {f"{number:03}" for number in numbers}
-        prompts = dict(prompt for path in lists for prompt in read_prompts(path, wanted.__contains__))
+        try:
+            prompts = dict(one for path in lists for one in read_prompts(path, wanted.__contains__).texts)
+        except InputError as error:
+            return [replace(recording, text_fault=str(error))]
         return [
             replace(recording, text=" ".join(text for _, text in sorted(prompts.items())) or recording.text)
         ]
     try:
-        found = sentences(read_text(recording.labels))
+        transcription = read_text(recording.labels)
+        found, cut = sentences(transcription), cut_sentences(transcription)
     except InputError as error:
         return [replace(recording, fault=f"{recording.labels}: {error}")]
     utterances: list[Utterance] = []
@@ -38,7 +42,10 @@ def split_sentences(recording: Utterance, lists: list[Path]) -> list[Utterance]:
         latest = (sentence.end + found[index + 1][1].start) / 2 if index + 1 < len(found) else float("inf")
         span = round(max(sentence.start - MARGIN, earliest), 2), round(min(sentence.end + MARGIN, latest), 2)
         name = f"{recording.name}_{len(utterances) + 1}"
-        utterances.append(replace(recording, name=name, text=sentence.label, span=span))
+        fault = (
+            "its sentence runs over the edge of the file, so only a part is there." if index in cut else None
+        )
+        utterances.append(replace(recording, name=name, text=sentence.label, span=span, fault=fault))
     return utterances or [recording]
 
 

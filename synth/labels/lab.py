@@ -88,3 +88,10 @@ def _with_context(intervals: list[Phone]) -> Timeline:
         else:
             phones.append(Phone(symbol, one.start, one.end))
     return Timeline(tuple(phones), (Word(UNNAMED),) * words, ipa=False)
+
+
+def untimed_text(text: str) -> str:
+    """A transcript without the times that TIMIT (in samples) and Audacity (between tabs) put on each line."""
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    rows = [re.fullmatch(r"(?:\d+ \d{4,} |[\d.,]+\t[\d.,]+(?:\t|$))(.*)", line) for line in lines]
+    return " ".join(row[1] for row in rows if row) if all(rows) else " ".join(lines)

@@ -34,7 +34,38 @@ def sentences(text: str) -> list[tuple[int | None, Interval]]:
     return found
 
 
+def cut_sentences(text: str) -> set[int]:
+    """The places, among `sentences`, of those that began in the last file or run on into the next."""
+    rows = _rows(text)
+    groups = [list(group) for _, group in groupby(_speech(text), lambda row: (row.sentence, row.number))]
+    cut = set()
+    for index, edge in ((0, 0), (len(groups) - 1, -1)) if groups else ():
+        row = groups[index][edge]
+        said = _letters(" ".join(word for word, _ in groupby(one.word for one in groups[index])))
+        written = _letters(row.sentence)
+        # Some of its words are not there, or a row of it is one that the cut has spoiled.
+        whole = said.startswith(written[:8]) if edge == 0 else said.endswith(written[-8:])
+        lacking = 0 < len(said) < len(written) and not whole
+        spoiled = any(
+            one.end < one.start or one.start < 0
+            for one in (rows[:2] if edge == 0 else rows[-2:])
+            if (one.sentence, one.number) == (row.sentence, row.number) and not is_pause(one.label)
+        )
+        if lacking or spoiled:
+            cut.add(index)
+    return cut
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())
+
+
 def _speech(text: str) -> list[Row]:
+    # Rows that end before they start are left over from cutting one long recording into files.
+    return [row for row in _rows(text) if not is_pause(row.label) and row.end > max(row.start, 0)]
+
+
+def _rows(text: str) -> list[Row]:
     rows: list[Row] = []
     for line_number, line in enumerate(text.split("\n"), 1):
         if not line.strip(" \t,;") or not (rows or re.match(r'\s*"?[-.\d]', line)):
@@ -53,5 +84,4 @@ def _speech(text: str) -> list[Row]:
         number = int(last) if last.strip().isdecimal() else None
         sentence = rest if number is None else sentence
         rows.append(Row(phone, start, end, word, sentence.strip(' ",;'), number))
-    # Rows that end before they start are left over from cutting one long recording into files.
-    return [row for row in rows if not is_pause(row.label) and row.end > max(row.start, 0)]
+    return rows

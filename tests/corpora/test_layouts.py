@@ -223,7 +223,7 @@ def test_two_texts_for_one_recording_are_a_fault(tmp_path):
 def test_any_sentence_survives_a_festival_or_ljspeech_list(tmp_path_factory, text):
     escaped = text.replace("\\", "\\\\").replace('"', '\\"')
     path = put(tmp_path_factory.getbasetemp() / "list.txt", f'( one "{escaped}" )\ntwo|{text}|{text}\n')
-    assert read_prompts(path, str.isalpha) == [("one", text), ("two", text)]
+    assert read_prompts(path, str.isalpha).texts == [("one", text), ("two", text)]
 
 
 def test_real_corpora_are_found_whole(data):

@@ -103,6 +103,27 @@ def test_a_missing_slice_and_a_second_series_are_refused(tmp_path):
         read_scan(tmp_path / "a")
 
 
+def test_one_flat_folder_gives_a_scan_for_each_series(tmp_path, caplog):
+    for number, description in enumerate(["hard", "heat 1.5T", "heat 1.5T", "localizer"], 1):
+        series = {
+            "SeriesInstanceUID": f"1.2.{number}",
+            "SeriesNumber": number,
+            "SeriesDescription": description,
+        }
+        for index, pixels in enumerate(VALUES):
+            position = list(POSITIONS[index, 0, 0].round(4))
+            path = tmp_path / f"s1/{4 * index + number:08}"
+            write_dicom(path, pixels + number, ImagePositionPatient=position, **GEOMETRY, **series)
+    with pytest.raises(InputError, match=r"4 DICOM series, none with landmarks.*hard, heat-1-5T-2"):
+        find_samples(tmp_path / "s1")
+    for name in ("hard", "heat-1-5T-2", "heat-1-5T-3"):
+        (tmp_path / f"s1/{name}.csv").touch()
+    samples = find_samples(tmp_path / "s1")
+    assert [(one.speaker, one.phone) for one in samples[:2]] == [("s1", "hard"), ("s1", "heat-1-5T-2")]
+    assert [read_scan(one.path, one.series).values.max() - VALUES.max() for one in samples] == [1, 2, 3]
+    assert "localizer" in caplog.text
+
+
 def test_a_header_without_orientation_or_with_absurd_size_is_refused(tmp_path):
     nibabel.save(nibabel.Nifti1Image(VALUES, None), tmp_path / "a.nii")
     with pytest.raises(InputError, match="how the head lies"):

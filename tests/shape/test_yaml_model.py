@@ -1,4 +1,5 @@
 import base64
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +10,8 @@ from hypothesis import strategies as st
 from articulatory.core.errors import InputError
 from articulatory.shape.hosvd import build_model
 from articulatory.shape.loading import load_shape, save_shape
-from articulatory.shape.model import built_in_shape
+from articulatory.shape.mesh import facing_outward, read_mesh
+from articulatory.shape.model import ShapeModel, built_in_shape
 
 
 def thesis_model(shapes, faces, sizes):
@@ -86,3 +88,25 @@ def test_any_damaged_field_is_refused_by_name(tmp_path, shapes, dome, choices, w
     (tmp_path / "m.yaml").write_text(yaml.dump(content, Dumper=yaml.CSafeDumper))
     with pytest.raises(InputError, match=r"m\.yaml"):
         load_shape(tmp_path / "m.yaml")
+
+
+@pytest.mark.parametrize("name", ["m.json", "m.yaml", "m.npz"])
+def test_a_model_in_the_thesis_axes_is_turned_and_one_in_others_is_refused(tmp_path, name):
+    whole = built_in_shape()
+    model = replace(whole, core=whole.core[:2, :2], parts={}, traits=(), terms="Ours.")
+    save_shape(replace(model, core=model.core[..., [1, 2, 0]] * [1, -1, -1]), tmp_path / name)
+    read = load_shape(tmp_path / name)
+    np.testing.assert_allclose(read.core, model.core, atol=1e-4)
+    assert read.notice == "Ours."
+    for scale, cause in (([1, -1, -1], "must have x left"), (0.1, "Scale it to mm")):
+        save_shape(replace(model, core=model.core * scale), tmp_path / name)
+        with pytest.raises(InputError, match=cause):
+            load_shape(tmp_path / name)
+
+
+def test_the_thesis_real_template_is_turned(tmp_path, data):
+    mesh = read_mesh(data / "mesh-templates/tongue_template.ply")
+    save_shape(ShapeModel(mesh.vertices[None, None], facing_outward(mesh).faces, 1, 1), tmp_path / "m.npz")
+    np.testing.assert_allclose(
+        load_shape(tmp_path / "m.npz").core[0, 0, :, 1:], mesh.vertices[:, :2] * [1, -1], atol=1e-4
+    )
