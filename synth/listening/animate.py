@@ -1,16 +1,17 @@
 """Putting the tongue on a recording."""
 
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import replace
 
 from articulatory.core.arrays import Floats
-from articulatory.core.errors import InputError
+from articulatory.core.errors import InputError, needing_extras
 from articulatory.core.files import PathLike
 from articulatory.tract.animation import Animation, Clip
-from synth.listening.transcribed import from_labels, from_text
+from synth.listening.transcribed import Recorded, from_labels, from_text
 from synth.motion import Motion
 from synth.text.frontend import FrontEnd
 
-FOLLOWS = "The movement follows the {}, and would not show a sound that was said differently."
+FOLLOWS = "The movement follows the {}, not the sound: it would not show a sound that was said differently."
 
 
 def animate(
@@ -22,23 +23,37 @@ def animate(
     text: str | None = None,
     labels: PathLike | None = None,
     listen: bool = False,
-    lexicon: Path | None = None,
+    front_end: Callable[[], FrontEnd] | None = None,
     anatomy: Floats | None = None,
     phoneset: str = "auto",
+    tier: str | None = None,
     force: bool = False,
 ) -> Clip:
     """The movement follows the text or the labels. With neither, or with `listen`, it follows the sound."""
     if labels is not None and (text is not None or listen):
         raise InputError("labels go with neither a text nor --listen. Give one of them.")
-    if listen or (text is None and labels is None):
-        raise InputError("give either the text of the recording or its labels.")
-    front_end = FrontEnd(motion.accent, lexicon=lexicon)
-    if labels is not None:
-        timeline = from_labels(samples, sample_rate, labels, front_end, phoneset, motion.accent, force=force)
+    recorded, given = Recorded(samples, sample_rate, name), "text" if labels is None else "labels"
+    front_end = front_end or (lambda: FrontEnd(motion.accent))
+    if labels is None and (text is None or listen):
+        with needing_extras("listen"):
+            from synth.listening.from_sound import from_sound
+
+        clip = from_sound(recorded, motion, text, front_end, force=force)
     else:
-        timeline = from_text(samples, sample_rate, text or "", front_end, name, force=force)
-    note = f"{FOLLOWS.format('text' if labels is None else 'labels')} {motion.note}"
-    return Clip(_on(anatomy, motion.move(timeline)), samples, sample_rate, note.strip())
+        if labels is None:
+            timeline = from_text(recorded, text or "", front_end(), force=force)
+        else:
+            timeline = from_labels(recorded, labels, front_end, motion.accent, phoneset, tier, force=force)
+        clip = Clip(motion.move(timeline), samples, sample_rate, FOLLOWS.format(given))
+    compared = clip.compared and replace(clip.compared, tongue=_on(anatomy, clip.compared.tongue))
+    forced = force and (labels is not None or text is not None)
+    return replace(
+        clip,
+        tongue=_on(anatomy, clip.tongue),
+        note=f"{clip.note} {motion.note}".strip(),
+        warning=f"It was not checked that the recording fits the {given}." if forced else clip.warning,
+        compared=compared,
+    )
 
 
 def _on(anatomy: Floats | None, tongue: Animation) -> Animation:

@@ -1,9 +1,9 @@
 """The timeline of a recording whose text or labels are given."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,12 +11,18 @@ from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError, naming
 from articulatory.core.files import PathLike
 from articulatory.core.phones import PAUSE
-from articulatory.core.timeline import Phone, Spoken, Timeline, Word, is_word
+from articulatory.core.timeline import Phone, Spoken, Timeline, Word
 from articulatory.core.timing import FRAME_RATE
 from synth.alignment.transcripts import tags, without_tags
 from synth.corpora import faults
-from synth.labels.reader import read_labels, read_symbols
+from synth.labels.reader import read_labels, read_words
 from synth.text.frontend import FrontEnd
+
+
+class Recorded(NamedTuple):
+    samples: Floats
+    rate: int
+    name: PathLike  # for messages
 
 
 def said(transcript: str) -> str:
@@ -26,55 +32,53 @@ def said(transcript: str) -> str:
     return without_tags(transcript)
 
 
-def from_text(
-    samples: Floats, rate: int, text: str, front_end: FrontEnd, name: PathLike, *, force: bool
-) -> Timeline:
-    from synth.alignment.sphinx import align
-
+def from_text(recorded: Recorded, text: str, front_end: FrontEnd, *, force: bool) -> Timeline:
     text = said(text)
-    spoken = front_end.transcribe(text)
-    with naming(name):
-        return align(samples, rate, spoken, text, check=not force)
+    return _aligned(recorded, front_end.transcribe(text), text, force)
 
 
 def from_labels(
-    samples: Floats,
-    rate: int,
+    recorded: Recorded,
     path: PathLike,
-    front_end: FrontEnd,
-    phoneset: str,
+    front_end: Callable[[], FrontEnd],
     accent: str,
+    phoneset: str,
+    tier: str | None,
     *,
     force: bool,
 ) -> Timeline:
     """A file with words but no phones keeps its words' times, and the phones are found inside them."""
-    found, seconds = read_symbols(path), len(samples) / rate
-    if found.phones or not found.text:
-        timeline = read_labels(path, phoneset=phoneset, accent=accent)
+    if words := read_words(path, tier):
+        timeline = _from_words(recorded, words, front_end(), force)
     else:
-        with naming(path):
-            timeline = _from_words(samples, rate, found, front_end, force=force)
+        timeline = read_labels(path, phoneset=phoneset, accent=accent, tier=tier)
     if timeline.duration < 1 / FRAME_RATE:
         raise InputError(f"{path} has phones but no times. Give the sentence with --text instead.")
-    advice = f"Check that {Path(path).name} belongs to this recording."
+    seconds, advice = len(recorded.samples) / recorded.rate, f"Check that it belongs to {recorded.name}."
     if overrun := faults.overrun_fault(timeline, seconds):
         raise InputError(f"{path}: {overrun} {advice}")
-    if not force and (mistimed := faults.timing_fault(timeline, faults.frame_levels(samples, rate))):
-        raise InputError(f"{path}: {mistimed} {advice} If it does, use --force.")
+    levels = faults.frame_levels(recorded.samples, recorded.rate)
+    if not force and (fault := faults.timing_fault(timeline, levels)):
+        raise InputError(f"{path}: {fault} {advice} If it does, use --force.")
     return timeline.fitted_to(max(seconds, 1 / FRAME_RATE))
 
 
-def _from_words(samples: Floats, rate: int, found: Timeline, front_end: FrontEnd, *, force: bool) -> Timeline:
+def _aligned(recorded: Recorded, spoken: list[Spoken], text: str, force: bool) -> Timeline:
     from synth.alignment.sphinx import align
 
+    with naming(recorded.name):
+        return align(recorded.samples, recorded.rate, spoken, text, check=not force)
+
+
+def _from_words(recorded: Recorded, found: Timeline, front_end: FrontEnd, force: bool) -> Timeline:
     intervals = [
         (word, front_end.transcribe(text))
         for word in sorted(found.words, key=lambda word: word.start)
-        if is_word(word.label) and any(map(str.isalnum, text := without_tags(word.label)))
+        if any(map(str.isalnum, text := without_tags(word.label)))
     ]
     text = said(found.text)
     spoken = [one for _, words in intervals for one in words] or front_end.transcribe(text)
-    aligned = align(samples, rate, spoken, text, check=not force)
+    aligned = _aligned(recorded, spoken, text, force)
     return _at_given_times(aligned, intervals) if intervals else aligned
 
 

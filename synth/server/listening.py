@@ -7,7 +7,6 @@ from fastapi import FastAPI
 from fastapi.responses import JSONResponse, Response
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
-from articulatory.core.errors import needing_extras
 from articulatory.core.timeline import Interval
 from articulatory.core.verdicts import Outcome
 from articulatory.render.page import page_data
@@ -56,16 +55,15 @@ def add_listening(app: FastAPI, voice_named: Callable[[str | None], Synthesizer]
         from synth.listening.animate import animate
 
         voice = voice_named(request.voice)
-        with needing_extras("listen"):
-            return animate(
-                *read_audio(BytesIO(request.audio), longest=LONGEST, name="the recording"),
-                voice.motion,
-                text=request.text,
-                listen=request.listen,
-                lexicon=voice.lexicon,
-                anatomy=voice.anatomy,
-                force=request.force,
-            )
+        return animate(
+            *read_audio(BytesIO(request.audio), longest=LONGEST, name="the recording"),
+            voice.motion,
+            text=request.text,
+            listen=request.listen,
+            front_end=voice.front_end,
+            anatomy=voice.anatomy,
+            force=request.force,
+        )
 
     @app.post("/api/animate")
     def animate_recording(request: AnimateRequest) -> AnimateResponse:
