@@ -70,7 +70,7 @@ def _face_the_recordings(
     """
     voiced = sorted(sample, key=lambda example: -example.streams["inputs"][:, -1].sum())[:BATCH]
     placed = {shift: next(batches(shift, voiced)) for shift in np.arange(SHIFTS) / SHIFTS}
-    errors = {}
+    errors: dict[tuple[float, bool], float] = {}
     for inverted in (False, True):
         curves = network(*placed[0].inputs.values())
         errors |= {(shift, inverted): float(error(curves, each.target)[0]) for shift, each in placed.items()}
