@@ -1,10 +1,11 @@
 """Antialiased lines, fills and text on an array of pixels, by matplotlib's rasteriser and its own font."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import matplotlib
 import numpy as np
-from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.backend_bases import RendererBase
 from matplotlib.font_manager import FontProperties, get_font
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
@@ -20,7 +21,7 @@ class Canvas:
     """A rectangle of a picture. Positions are (right, up) in units of `scale` pixels from `origin`."""
 
     def __init__(
-        self, renderer: RendererAgg, box: Bbox, origin: ArrayLike = (0, 0), scale: float = 1.0
+        self, renderer: RendererBase, box: Bbox, origin: ArrayLike = (0, 0), scale: float = 1.0
     ) -> None:
         self.renderer, self.scale = renderer, scale
         self.transform = Affine2D().scale(scale).translate(*(box.p0 + origin)).frozen()
@@ -29,6 +30,13 @@ class Canvas:
         self.pen.set_joinstyle("round")
         self.pen.set_capstyle("round")
         self.pen.set_snap(False)
+
+    @classmethod
+    def showing(cls, renderer: RendererBase, box: Bbox, bounds: Sequence[float]) -> "Canvas":
+        """With (left, bottom, right, top) as large as fits, in the middle."""
+        drawn = Bbox.from_extents(*bounds)
+        scale = min(box.width / drawn.width, box.height / drawn.height)
+        return cls(renderer, box, np.subtract(box.size, scale * np.add(drawn.p0, drawn.p1)) / 2, scale)
 
     def line(
         self, points: ArrayLike, fill: str | None = None, stroke: str | None = None, width: float = 0
@@ -44,8 +52,9 @@ class Canvas:
 
     def dots(self, points: ArrayLike, radius: float, fill: str) -> None:
         circle = Path.unit_circle()
-        for point in np.asarray(points):
-            self._draw(Path(np.asarray(circle.vertices) * radius + point, circle.codes), fill)
+        rings = np.reshape(points, (-1, 1, 2)) + radius * np.asarray(circle.vertices)
+        if len(rings):
+            self._draw(Path(rings.reshape(-1, 2), np.tile(np.asarray(circle.codes), len(rings))), fill)
 
     def text(
         self, text: str, x: float, y: float, size: float, fill: str, *, room: float, anchor: float = 0

@@ -32,8 +32,8 @@ FORMATS = {
     ".glb": Format("model/gltf-binary", _CLIP("glb"), download=True),
     ".html": Format("text/html", _CLIP("page"), download=True),
     ".mp4": Format("video/mp4", _CLIP("video"), _CONTOURS("video"), extra="video"),
-    ".png": Format("image/png", contours=_CONTOURS("plot")),
-    ".svg": Format("image/svg+xml", contours=_CONTOURS("plot")),
+    ".png": Format("image/png", _CLIP("figure"), _CONTOURS("plot"), download=True),
+    ".svg": Format("image/svg+xml", _CLIP("figure"), _CONTOURS("plot"), download=True),
     ".pdf": Format("application/pdf", contours=_CONTOURS("plot")),
 }
 

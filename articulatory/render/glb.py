@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from articulatory.core.arrays import Floats
-from articulatory.render.lighting import MATERIALS, Material, linear_rgb
-from articulatory.render.scene import Body, Scene, at
+from articulatory.render.face import average_face
+from articulatory.render.lighting import COLOURS, rgb
+from articulatory.render.scene import Scene, at
+from articulatory.render.sheets import Body, part_of
 from articulatory.shape.mesh import vertex_normals
 from articulatory.tract.animation import Clip
 
@@ -19,6 +21,19 @@ NEGLIGIBLE = 0.01  # mm: a target that never moves a vertex further is left out
 FEW_TARGETS = 8  # all that old importers apply
 VERTEX_DATA, INDEX_DATA = 34962, 34963
 COMPONENTS = {"float32": 5126, "uint32": 5125}
+# Colour, roughness and opacity. glTF cannot cut the near side away, so all but the tongue is see-through.
+MATERIALS = {
+    "tongue": ("tongue", 0.4, 1.0),
+    "palate": ("gum", 0.55, 0.19),
+    "upper_gum": ("gum", 0.5, 0.11),
+    "lower_gum": ("gum", 0.5, 0.11),
+    "upper_teeth": ("enamel", 0.3, 0.22),
+    "lower_teeth": ("enamel", 0.3, 0.22),
+    "upper_lip": ("vermilion", 0.42, 0.6),
+    "lower_lip": ("vermilion", 0.42, 0.6),
+    "face": ("complexion", 0.6, 0.14),
+}
+FACE_DEPTH = 30.0  # y in the average face behind which its skin is left out
 
 
 def write(clip: Clip, path: Path) -> None:
@@ -31,11 +46,12 @@ def encode_glb(clip: Clip) -> bytes:
     buffer = _Buffer()
     meshes: list[dict[str, Any]] = []
     materials, tracks = [], {}
-    for index, (name, material) in enumerate(MATERIALS.items()):
-        body = scene.bodies[name]
+    bodies = scene.bodies | _face_parts(scene.bodies["face"])
+    for index, name in enumerate(MATERIALS):
+        body = bodies[name]
         mean, targets, track = morph_targets(body, weights)
         meshes.append({"name": name, "primitives": [_primitive(buffer, body, mean, targets, index)]})
-        materials.append(_material(name, material))
+        materials.append(_material(name))
         if len(targets):
             meshes[-1]["weights"] = track[0].tolist()
             meshes[-1]["extras"] = {"targetNames": [f"{name}{number}" for number in range(len(targets))]}
@@ -44,7 +60,7 @@ def encode_glb(clip: Clip) -> bytes:
         kind: [{"label": item.label, "start": item.start, "end": item.end} for item in intervals]
         for kind, intervals in (("phones", clip.phones), ("words", clip.words))
     }
-    document = {
+    document: dict[str, Any] = {
         "asset": {"version": "2.0", "generator": "tonguesynth"},
         "scene": 0,
         "scenes": [{"nodes": [len(meshes)], "extras": {"text": clip.text, "note": clip.note, **labels}}],
@@ -55,6 +71,8 @@ def encode_glb(clip: Clip) -> bytes:
         "meshes": meshes,
         "materials": materials,
     }
+    if terms := clip.tongue.shape().notice:
+        document["asset"]["copyright"] = terms
     if tracks:
         times = buffer.add(np.linspace(0, clip.duration, len(weights)))
         samplers = [{"input": times, "output": track} for track in tracks.values()]
@@ -64,6 +82,14 @@ def encode_glb(clip: Clip) -> bytes:
         ]
         document["animations"] = [{"name": "speech", "samplers": samplers, "channels": channels}]
     return buffer.pack(document)
+
+
+def _face_parts(body: Body) -> dict[str, Body]:
+    face = average_face()
+    lips = face.lip[body.faces].sum(axis=1)
+    is_skin = (face.inside[body.faces].max(axis=1) == 0) & (face.vertices[body.faces, 1].min(axis=1) < FACE_DEPTH)
+    chosen = {"upper_lip": lips == 3, "lower_lip": lips == -3, "face": is_skin & (np.abs(lips) < 3)}
+    return {name: part_of(body, body.faces[faces]) for name, faces in chosen.items()}
 
 
 def morph_targets(body: Body, weights: Floats) -> tuple[Floats, Floats, Floats]:
@@ -111,17 +137,16 @@ def _primitive(buffer: "_Buffer", body: Body, mean: Floats, targets: Floats, mat
     return primitive
 
 
-def _material(name: str, material: Material) -> dict[str, Any]:
-    # glTF cannot make only the near side see-through, so both are.
-    opacity = 1 if name == "tongue" else min(material.opacity / 2, 0.22)
+def _material(name: str) -> dict[str, Any]:
+    colour, roughness, opacity = MATERIALS[name]
     return {
         "name": name,
         "doubleSided": name in ("tongue", "palate"),  # the open meshes
         "alphaMode": "BLEND" if opacity < 1 else "OPAQUE",
         "pbrMetallicRoughness": {
-            "baseColorFactor": [*linear_rgb(material.colour).tolist(), opacity],
+            "baseColorFactor": [*(rgb(COLOURS[colour]) ** 2.2).tolist(), opacity],
             "metallicFactor": 0,
-            "roughnessFactor": material.roughness,
+            "roughnessFactor": roughness,
         },
     }
 

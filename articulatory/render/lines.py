@@ -31,9 +31,9 @@ def free_edge(loop: Floats, up: int, share: float) -> Floats:
     return edge if edge[0, 0, 1] < edge[-1, 0, 1] else edge[::-1]
 
 
-def evenly(line: Floats, spacing: float = SPACING) -> Floats:
+def evenly(line: Floats, spacing: float = SPACING, *, count: int = 0) -> Floats:
     lengths = arc_lengths(line[:, 0])
-    return _along(line, lengths, np.linspace(0, lengths[-1], round(lengths[-1] / spacing) + 1))
+    return _along(line, lengths, np.linspace(0, lengths[-1], count or round(lengths[-1] / spacing) + 1))
 
 
 def over(line: Floats, stations: Floats) -> Floats:

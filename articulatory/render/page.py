@@ -16,27 +16,22 @@ import numpy as np
 from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError
 from articulatory.core.timing import FRAME_RATE
-from articulatory.render import section, solid
-from articulatory.render.lighting import COLOURS, MATERIALS, matcap
+from articulatory.render import readings, solid
+from articulatory.render.lighting import COLOURS, matcap
 from articulatory.render.scene import Scene, nearest_points
+from articulatory.render.section import Layer, Section
 from articulatory.render.wav import encode_wav
 from articulatory.shape.contact import CELL, Roof
 from articulatory.tract.animation import Clip
 from articulatory.tract.constrictions import TOUCH
+from articulatory.tract.measures import AIRFLOWS, ELECTRODES, measure
 
-SCRIPTS = (
-    "clip",
-    "canvas",
-    "player",
-    "timeline",
-    "section",
-    "roof",
-    "shaders",
-    "solid",
-    "controls",
-    "studio",
-    "main",
-)
+# The modules of web/, each after those that it imports.
+VIEWER_SCRIPTS = (
+    "clip", "canvas", "player", "timeline", "transcript", "section", "readings", "roof", "shaders", "solid",
+    "controls", "viewer",
+)  # fmt: skip
+PAGE_SCRIPTS = ("chart", "studio", "main")
 SLIDERS = 5
 MATCAP_SIZE = 64
 PRECISION = 0.004  # mm: coarser steps would show as a grain in the highlights
@@ -75,51 +70,114 @@ def page_data(clip: Clip) -> dict[str, Any]:
             f"{clip.duration / 60:.0f}. Write .wav or .mp4, or split the text."
         )
     scene = Scene(clip, sliders=SLIDERS)
+    section = Section(scene)
     measured = np.nan_to_num(scene.measured, nan=MISSING).reshape(len(scene.weights), -1)
     return {
         "text": clip.text,
         "note": clip.note,
+        "warning": clip.warning,
+        "terms": clip.tongue.shape().notice,
         "duration": clip.duration,
         "frames": len(scene.weights),
         "frameRate": FRAME_RATE,
         "sampleRate": rate,
         "wav": b64encode(encode_wav(audio, rate)).decode(),
-        "phones": [{"label": item.label, "start": item.start, "end": item.end} for item in clip.phones],
-        "words": [
-            {"label": item.label, "start": item.start, "end": item.end} for item in clip.words if item.label
-        ],
+        "phones": _phones(clip),
+        "symbols": [] if clip.timeline.ipa else [vars(phone) for phone in clip.phones],  # a file's own
+        "words": _words(clip),
         "colours": COLOURS,
         "sliders": scene.sliders,
         "weights": _pack(scene.weights.T, 0.002),
         "measured": _pack(measured.T, 0.02),
         "missing": MISSING,
-        "solid": _solid(scene),
+        "readings": _readings(clip),
+        "solid": _solid(scene, section),
         "roof": _roof(scene),
-        "section": _section(scene),
+        "section": _section(scene, section),
+        "compared": clip.compared and _compared(clip.compared),
     }
 
 
-def _solid(scene: Scene) -> dict[str, Any]:
-    view = solid.Solid(scene)
-    matcaps = np.stack([matcap(material, MATCAP_SIZE) for material in MATERIALS.values()])
+def _phones(clip: Clip) -> list[dict[str, Any]]:
+    """Each with the `time` of its constriction. A clip without phones has its closures instead."""
+    return [
+        {
+            "label": made.label,
+            "start": made.start,
+            "end": made.end,
+            "time": made.frame / FRAME_RATE,
+            "caption": made.caption,
+            "point": None if made.point is None else np.round(made.point, 1).tolist(),
+        }
+        for made in measure(clip.tongue).articulations
+    ]
+
+
+def _words(clip: Clip) -> list[dict[str, Any]]:
+    """Each as the text has `spelled` it, unless that is in digits or signs, and the text `before` it."""
+    words, cursor = [], 0
+    for word in (word for word in clip.words if word.label):
+        pattern = re.compile(rf"(?<!\w){re.escape(word.label)}(?!\w)", re.IGNORECASE)
+        # Only a few other words may lie between, or a number's "one" would be found in a later sentence.
+        found = pattern.search(clip.text, cursor, cursor + len(word.label) + 40)
+        before = clip.text[cursor : found.start()] if found else ""
+        cursor = found.end() if found else cursor
+        words.append(
+            {"label": word.label, "start": word.start, "end": word.end, "before": before, "spelled": found[0] if found else ""}
+        )
+    return words
+
+
+def _compared(clip: Clip) -> dict[str, Any]:
+    scene = Scene(clip, sliders=SLIDERS)
     return {
-        "tongue": _shape(scene, view.tongue.modes, PRECISION),
-        "tongueFaces": _pack(view.tongue.faces.T, 1),
-        "shade": _pack(view.shade, 0.004),
-        "surroundings": _shape(scene, view.surroundings.modes, 3 * PRECISION),
-        "surroundingFaces": _pack(view.surroundings.faces.T, 1),
-        "presence": _pack(view.presence, 0.01),
-        "materials": _pack(view.materials, 1),
-        "matcaps": _pack(np.moveaxis(matcaps, -1, 0) * 255, 1),
+        "note": clip.note,
+        "frames": len(scene.weights),
+        "frameRate": FRAME_RATE,
+        "phones": _phones(clip),
+        "weights": _pack(scene.weights.T, 0.002),
+        "lines": [_flat(scene, line) for line in Section(scene).articulators],
+    }
+
+
+def _readings(clip: Clip) -> dict[str, Any]:
+    read = readings.Readings(clip.tongue)
+    return {
+        "airflow": _pack(read.airflow, 1),
+        "airflows": [{"name": name, "caption": readings.BREATH[name]} for name in AIRFLOWS],
+        "stops": _pack(read.stops, 0.5),
+        "nowhere": readings.NOWHERE,
+        "voiced": _pack(read.voiced, 1),
+        "palatogram": _pack(np.packbits(read.palatogram[:, ELECTRODES], axis=1).T, 1),
+        "electrodes": readings.electrode_positions().round(2).tolist(),
+        "palate": readings.palate_outline().round(2).ravel().tolist(),
+        "dropouts": [{"start": start, "end": end} for start, end in (read.dropouts / FRAME_RATE).tolist()],
+        "dropout": readings.DROPOUT,
+        "marked": readings.MARKED,
+        "stride": readings.STRIDE,
+        "drift": readings.DRIFT,
+    }
+
+
+def _solid(scene: Scene, section: Section) -> dict[str, Any]:
+    model = solid.Solid(scene, section.head)
+    return {
+        "surfaces": {
+            name: _shape(scene, surface.body.modes, PRECISION * (1 if name == "tongue" else 2))
+            for name, surface in model.surfaces.items()
+        },
+        "faces": _pack(model.body.faces.T, 1),
+        "looks": {look: _pack(shown, 1) for look, shown in model.shown.items()},
+        "paint": _pack(model.paint.T, 0.004),
+        "matcap": _pack(np.moveaxis(matcap(MATCAP_SIZE), -1, 0) * 255, 1),
         "matcapSize": MATCAP_SIZE,
-        "opacities": view.opacities.tolist(),
-        "centre": view.centre.tolist(),
-        "radius": view.radius,
-        "views": solid.VIEWS,
-        "fieldOfView": solid.FIELD_OF_VIEW,
-        "zoom": solid.ZOOM,
-        "fade": solid.FADE,
+        "views": {name: view._asdict() for name, view in model.views.items()},
+        "block": scene.block.tolist(),
+        "lips": model.lips,
+        "distance": solid.DISTANCE,
+        "dusk": [*solid.DUSK, solid.DARKEST],
         "stain": solid.STAIN,
+        "unlit": solid.UNLIT,
     }
 
 
@@ -138,21 +196,23 @@ def _roof(scene: Scene) -> dict[str, Any]:
     }
 
 
-def _section(scene: Scene) -> dict[str, Any]:
-    view = section.Section(scene)
-
-    def flat(line: Floats) -> dict[str, Any]:
-        return _shape(scene, line[..., 1:], PRECISION)
+def _section(scene: Scene, section: Section) -> dict[str, Any]:
+    def layer(layer: Layer) -> dict[str, Any]:
+        return vars(layer) | {"line": _flat(scene, layer.line)}
 
     return {
-        "bounds": view.bounds,
+        "bounds": section.bounds,
         "touch": TOUCH,
-        "layers": [vars(layer) | {"line": flat(layer.line)} for layer in view.layers],
-        "contactPairs": [
-            {"organ": flat(pair.organ), "target": flat(pair.target), "places": pair.places}
-            for pair in view.contact_pairs
-        ],
+        "layers": [layer(each) for each in section.layers],
+        "fold": layer(section.fold),
+        "voice": _flat(scene, section.voice),
+        "airways": {name: _flat(scene, line) for name, line in section.airways.items()},
+        "contactPairs": [[_flat(scene, line) for line in pair] for pair in section.contact_pairs],
     }
+
+
+def _flat(scene: Scene, line: Floats) -> dict[str, Any]:
+    return _shape(scene, line[..., 1:], PRECISION)
 
 
 def _shape(scene: Scene, modes: Floats, step: float) -> dict[str, Any]:
@@ -173,16 +233,35 @@ def _pack(values: Floats, step: float) -> dict[str, Any]:
 
 
 @cache
+def viewer_script() -> str:
+    """JavaScript that defines the class Viewer, with its markup, its styles and three.js."""
+    markup = f"<style>:host {{ {_colours()} }}\n{_source('controls.css')}{_source('viewer.css')}</style>"
+    return "\n".join(
+        [
+            f"/* three.js\n{_source('vendor/three.LICENSE')}*/",
+            _source("vendor/three.min.js"),
+            f"const MARKUP = {json.dumps(markup + _source('viewer.html'))};",
+            _joined(VIEWER_SCRIPTS),
+        ]
+    )
+
+
+@cache
 def _assets() -> dict[str, str]:
-    # Browsers import no modules from file://, so the modules are joined in the order of their imports.
-    script = "\n".join(_source(f"{name}.js") for name in SCRIPTS)
-    colours = "".join(f"--{name}: {colour}; " for name, colour in COLOURS.items())
     return {
-        "style": f":root {{ {colours}}}\n{_source('page.css')}",
-        "licence": _source("vendor/three.LICENSE"),
-        "three": _source("vendor/three.min.js"),
-        "script": re.sub(r"^import .*\n|^export ", "", script, flags=re.MULTILINE),
+        "style": f":root {{ {_colours()} }}\n{_source('controls.css')}{_source('page.css')}",
+        "script": f"{viewer_script()}\n{_joined(PAGE_SCRIPTS)}",
     }
+
+
+def _colours() -> str:
+    return " ".join(f"--{name}: {colour};" for name, colour in COLOURS.items())
+
+
+def _joined(modules: tuple[str, ...]) -> str:
+    """Browsers import no modules from file://, so the modules become one."""
+    script = "\n".join(_source(f"{name}.js") for name in modules)
+    return re.sub(r"^import .*\n|^export ", "", script, flags=re.MULTILINE)
 
 
 def _source(name: str) -> str:

@@ -6,89 +6,117 @@ import numba
 import numpy as np
 
 from articulatory.core.arrays import Floats, Ints
-from articulatory.render import solid
-from articulatory.render.lighting import COLOURS, MATERIALS, matcap, rgb
-from articulatory.render.scene import Scene, at
+from articulatory.render.lighting import COLOURS, matcap, rgb
+from articulatory.render.scene import Scene
+from articulatory.render.solid import DARKEST, DISTANCE, DUSK, STAIN, UNLIT, Solid, View
 from articulatory.shape.contact import clearance
-from articulatory.shape.mesh import vertex_normals
 
 MATCAP_SIZE = 256  # fine enough to be looked up without interpolation
 OVERSAMPLING = 2
 
 
-class SolidPainter:
-    """Draws the scene from the first of solid.VIEWS."""
+class Model:
+    """The solid in one frame's pose, which any number of cameras may then draw."""
 
-    def __init__(self, scene: Scene, width: int, height: int) -> None:
-        self.mouth = scene.mouth
-        self.view = view = solid.Solid(scene)
-        self.matcaps = np.stack(
-            [matcap(material, MATCAP_SIZE) for material in MATERIALS.values()], dtype="f4"
-        )
-        turn, elevation = np.radians(next(iter(solid.VIEWS.values())))
+    def __init__(self, scene: Scene, solid: Solid) -> None:
+        self.scene, self.solid = scene, solid
+        modes = solid.body.modes[:, : scene.weights.shape[1]]
+        self.modes = np.ascontiguousarray(modes.swapaxes(0, 1)).reshape(modes.shape[1], -1)
+        self.faces = solid.body.faces.astype(np.int32)
+        self.matcap = matcap(MATCAP_SIZE).astype(np.float32)
+        self.pose(scene.weights[0])
+
+    def pose(self, weights: Floats) -> None:
+        mouth = self.scene.mouth
+        self.points = (weights.astype(np.float32) @ self.modes).reshape(-1, 3)
+        self.normals = _normals(self.points, self.faces)
+        gaps = clearance(mouth, weights[1 : 1 + len(mouth.basis)])
+        self.stain = np.zeros(len(self.points), np.float32)
+        self.stain[: len(gaps)] = np.interp(gaps, STAIN[::-1], (0.85, 0))
+
+
+class Camera:
+    def __init__(self, model: Model, view: View, width: int, height: int) -> None:
+        self.model, self.view = model, view
+        turn, elevation = np.radians([view.turn, view.elevation])
         right = np.array([np.cos(turn), np.sin(turn), 0])
         towards = np.array([right[1] * np.cos(elevation), -right[0] * np.cos(elevation), np.sin(elevation)])
-        self.axes = np.column_stack([right, np.cross(towards, right), towards])
-        self.distance = view.radius / np.tan(np.radians(solid.FIELD_OF_VIEW / 2))
-        self.pixels_per_mm = min(width, solid.ZOOM * height) / 2 / view.radius
+        self.axes = np.column_stack([right, np.cross(towards, right), towards]).astype(np.float32)
+        self.pixels_per_mm = min(width / view.size[0], height / view.size[1])
         self.middle = np.array([width, height]) / 2
+        self.used, faces = np.unique(model.faces[model.solid.shown[view.look]], return_inverse=True)
+        self.faces, self.paint = faces.reshape(-1, 3).astype(np.int32), model.solid.paint[self.used]
 
-        rest, faces = view.surroundings.modes[:, 0], view.surroundings.faces
-        faces = np.vstack([faces, faces[view.materials[faces[:, 0]] == solid.PALATE, ::-1]])
-        self.far_to_near = faces[np.argsort((rest @ towards)[faces].sum(axis=1))]
-        self.solidity = solid.solidity(rest, towards)
         down, across = np.ogrid[-1 : 1 : OVERSAMPLING * height * 1j, -1 : 1 : OVERSAMPLING * width * 1j]
         dimming = np.hypot(down, across) / np.sqrt(2)
         ends = zip(255 * rgb(COLOURS["glow"]), 255 * rgb(COLOURS["shadow"]), strict=True)
         channels = [(glow + dimming * (shadow - glow)).astype(np.int32) for glow, shadow in ends]
         self.backdrop = channels[0] | channels[1] << 8 | channels[2] << 16
+        self.picture = np.empty((height, width, 4), np.uint8)
 
     def project(self, points: Floats) -> Floats:
         """(points, 3): pixels right and down, and mm from the camera."""
-        seen = (points - self.view.centre) @ self.axes
-        depth = self.distance - seen[:, 2:]
-        scale = self.pixels_per_mm * self.distance / depth
-        return np.hstack([self.middle + seen[:, :2] * (1, -1) * scale, depth])
+        seen = (points - np.float32(self.view.centre)) @ self.axes
+        seen[:, 2] = DISTANCE - seen[:, 2]
+        scale = self.pixels_per_mm * DISTANCE / seen[:, 2]
+        seen[:, 0], seen[:, 1] = self.middle[0] + seen[:, 0] * scale, self.middle[1] - seen[:, 1] * scale
+        return seen
 
-    def paint(self, weights: Floats, out: Ints) -> None:
-        """Fill uint8 (height, width, 3 or more)."""
-        tongue, surroundings = at(self.view.tongue.modes, weights), at(self.view.surroundings.modes, weights)
+    def draw(self) -> Ints:
+        """uint8 (height, width, 4). The last is how much of a pixel lies on the near side of the cut."""
+        model, used, is_whole = self.model, self.used, self.view.look == "face"
+        points = model.points[used]
+        vertices = np.empty((len(used), 7), np.float32)
+        vertices[:, :3] = self.project(points) * np.float32([OVERSAMPLING, OVERSAMPLING, 1])
+        vertices[:, 6] = x = points[:, 0] - np.float32(model.scene.middle)
+        if is_whole:
+            dusk = ((points[:, 1] - model.solid.lips + 0.7 * np.abs(x) - DUSK[0]) / (DUSK[1] - DUSK[0])).clip(0, 1)
+            light = 1 - self.paint[:, 4] * (1 - DARKEST) * dusk * (2 - dusk)
+        else:
+            light = 1 - self.paint[:, 4] * (self.view.look == "cut") * (-x / 70).clip(0, 0.4)
+        stain, contact = model.stain[used] * (not is_whole), rgb(COLOURS["contact"])
+        _shade(vertices, model.normals[used] @ self.axes, self.paint, light, stain, contact, model.matcap)
         picture = self.backdrop.copy()
-        depths = np.full(picture.shape, np.inf, np.float32)
-        for points, faces, colours, is_opaque in (
-            (tongue, self.view.tongue.faces, self._tongue_colours(tongue, weights), True),
-            (surroundings, self.far_to_near, self._surrounding_colours(surroundings), False),
-        ):
-            screen = self.project(points) * (OVERSAMPLING, OVERSAMPLING, 1)
-            vertices = np.hstack([screen, 255 * colours + 0.5], dtype=np.float32)
-            _rasterise(picture, depths, vertices, faces.astype(np.int64), is_opaque)
-        _shrink(picture, out)
+        unlit = int(255 * rgb(UNLIT) * (0.35 if is_whole else 1) // 1 @ [1, 1 << 8, 1 << 16])
+        _rasterise(picture, np.full(picture.shape, np.inf, np.float32), vertices, self.faces, unlit)
+        _shrink(picture, self.picture)
+        return self.picture
 
-    def _tongue_colours(self, points: Floats, weights: Floats) -> Floats:
-        lit = self._lit(vertex_normals(points, self.view.tongue.faces) @ self.axes, 0)
-        gaps = clearance(self.mouth, weights[1 : 1 + len(self.mouth.basis)])
-        stain = np.zeros((len(points), 1))
-        stain[: len(gaps), 0] = np.interp(gaps, solid.STAIN[::-1], (0.85, 0))
-        flesh, contact = lit[:, :3] * self.view.shade[:, None], rgb(COLOURS["contact"]) * lit[:, :1]
-        lit[:, :3] = flesh + stain * (contact - flesh)
-        return lit
 
-    def _surrounding_colours(self, points: Floats) -> Floats:
-        view = self.view
-        normals = vertex_normals(points, view.surroundings.faces) @ self.axes
-        normals[(view.materials == solid.PALATE) & (normals[:, 2] < 0)] *= -1
-        lit = self._lit(normals, view.materials)
-        lit[:, 3] = view.presence * (lit[:, 3] + self.solidity * (view.opacities[view.materials] - lit[:, 3]))
-        return lit
+@numba.njit(cache=True, fastmath=True)
+def _normals(points: Floats, faces: Ints) -> Floats:
+    """As shape.mesh.vertex_normals, twenty times as fast."""
+    normals = np.zeros_like(points)
+    for face in range(len(faces)):
+        a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
+        for k, i, j in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
+            part = (points[b, i] - points[a, i]) * (points[c, j] - points[a, j])
+            part -= (points[b, j] - points[a, j]) * (points[c, i] - points[a, i])
+            normals[a, k] += part
+            normals[b, k] += part
+            normals[c, k] += part
+    for at in range(len(normals)):
+        scale = 1 / np.sqrt(normals[at, 0] ** 2 + normals[at, 1] ** 2 + normals[at, 2] ** 2 + 1e-20)
+        for k in range(3):
+            normals[at, k] *= scale
+    return normals
 
-    def _lit(self, normals: Floats, materials: Ints | int) -> Floats:
-        columns, rows = ((normals[:, :2].T * 0.49 + 0.5) * MATCAP_SIZE).astype(int)
-        return self.matcaps[materials, rows, columns]
+
+@numba.njit(cache=True, fastmath=True)
+def _shade(
+    vertices: Floats, normals: Floats, paint: Floats, light: Floats, stain: Floats, contact: Floats, ball: Floats
+) -> None:
+    for at in range(len(vertices)):
+        row, column = int((normals[at, 1] * 0.49 + 0.5) * len(ball)), int((normals[at, 0] * 0.49 + 0.5) * len(ball))
+        for k in range(3):
+            colour = paint[at, k] + stain[at] * (contact[k] - paint[at, k])
+            lit = colour * ball[row, column, k] + paint[at, 3] * ball[row, column, 3]
+            vertices[at, 3 + k] = 254 * min(lit * light[at], 1) + 0.5
 
 
 @numba.njit(cache=True, fastmath=True, error_model="numpy")
-def _rasterise(picture: Ints, depths: Floats, vertices: Floats, faces: Ints, is_opaque: bool) -> None:
-    """Blend the faces that look at the camera into packed RGB. A vertex is x, y, depth, then RGBA to 255."""
+def _rasterise(picture: Ints, depths: Floats, vertices: Floats, faces: Ints, unlit: int) -> None:
+    """Paint packed RGB, with a fourth byte of 1 on the near side. A vertex is x, y, depth, RGB and side."""
     height, width = depths.shape
     across, down = np.empty(7, np.float32), np.empty(7, np.float32)
     for face in range(len(faces)):
@@ -96,7 +124,7 @@ def _rasterise(picture: Ints, depths: Floats, vertices: Floats, faces: Ints, is_
         ax, ay, bx, by = vertices[a, 0], vertices[a, 1], vertices[b, 0], vertices[b, 1]
         cx, cy = vertices[c, 0], vertices[c, 1]
         area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
-        if area > -1e-3 or max(vertices[a, 6], vertices[b, 6], vertices[c, 6]) < 1:
+        if abs(area) < 1e-3:
             continue
         for k in range(2, 7):
             to_b, to_c = vertices[b, k] - vertices[a, k], vertices[c, k] - vertices[a, k]
@@ -112,21 +140,17 @@ def _rasterise(picture: Ints, depths: Floats, vertices: Floats, faces: Ints, is_
             other = middle[1] + (y - middle[0]) * (upper if y < middle[0] else lower)
             first, last = max(ceil(min(one, other)), 0), min(max(ceil(max(one, other)), 0), width)
             rise = np.float32(y - ay)
-            depth = vertices[a, 2] + rise * down[2]
+            depth, side = vertices[a, 2] + rise * down[2], vertices[a, 6] + rise * down[6]
             red, green = vertices[a, 3] + rise * down[3], vertices[a, 4] + rise * down[4]
-            blue, alpha = vertices[a, 5] + rise * down[5], vertices[a, 6] + rise * down[6]
+            blue = vertices[a, 5] + rise * down[5]
             # Unsigned indices spare a check for negative ones at every pixel.
             row, run = np.uint32(y), np.float32(first - ax)
             for x in range(np.uint32(first), np.uint32(last)):
                 if depth + run * across[2] < depths[row, x]:
-                    if is_opaque:
-                        depths[row, x] = depth + run * across[2]
-                    cover, old = int(alpha + run * across[6]), picture[row, x]
-                    new = int(red + run * across[3]) | int(blue + run * across[5]) << 16
-                    # Red and blue lie far enough apart to be blended in one multiplication.
-                    outer = (old & 0xFF00FF) * (256 - cover) + new * cover + 0x800080
-                    inner = (old & 0xFF00) * (256 - cover) + (int(green + run * across[4]) << 8) * cover
-                    picture[row, x] = outer >> 8 & 0xFF00FF | (inner + 0x8000) >> 8 & 0xFF00
+                    depths[row, x] = depth + run * across[2]
+                    colour = int(red + run * across[3]) | int(green + run * across[4]) << 8
+                    colour = unlit if area > 0 else colour | int(blue + run * across[5]) << 16
+                    picture[row, x] = colour | int(side + run * across[6] > 0.3) << 24
                 run += np.float32(1)
 
 
@@ -140,9 +164,21 @@ def _slant(start: tuple[float, float], end: tuple[float, float]) -> float:
 def _shrink(picture: Ints, out: Ints) -> None:
     for y in range(out.shape[0]):
         for x in range(out.shape[1]):
-            for k in range(3):
-                total = OVERSAMPLING**2 // 2
-                for i in range(OVERSAMPLING):
-                    for j in range(OVERSAMPLING):
-                        total += picture[OVERSAMPLING * y + i, OVERSAMPLING * x + j] >> 8 * k & 255
-                out[y, x, k] = total // OVERSAMPLING**2
+            # Every other byte is summed at once.
+            even = odd = 0x20002
+            for i in range(OVERSAMPLING):
+                for j in range(OVERSAMPLING):
+                    even += picture[OVERSAMPLING * y + i, OVERSAMPLING * x + j] & 0xFF00FF
+                    odd += picture[OVERSAMPLING * y + i, OVERSAMPLING * x + j] >> 8 & 0xFF00FF
+            out[y, x, 0], out[y, x, 2] = (even & 0xFFFF) // OVERSAMPLING**2, (even >> 16) // OVERSAMPLING**2
+            out[y, x, 1], out[y, x, 3] = (odd & 0xFFFF) // OVERSAMPLING**2, ((odd >> 16) - 2) * 255 // OVERSAMPLING**2
+
+
+@numba.njit(cache=True)
+def overlay(out: Ints, picture: Ints) -> None:
+    """Blend uint8 (height, width, 4) over `out` by its fourth byte."""
+    for y in range(out.shape[0]):
+        for x in range(out.shape[1]):
+            cover = int(picture[y, x, 3])
+            for k in range(3 if cover else 0):
+                out[y, x, k] = (picture[y, x, k] * cover + out[y, x, k] * (255 - cover)) // 255

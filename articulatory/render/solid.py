@@ -1,89 +1,102 @@
-"""The 3D view: a solid tongue inside a mouth that is see-through wherever it would hide the tongue."""
+"""The 3D model: a head that is whole, cut away along the midline as in an anatomy atlas, or left out."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from articulatory.core.arrays import Floats
-from articulatory.render.lighting import MATERIALS
-from articulatory.render.scene import Body, Scene
-from articulatory.shape.mesh import rim, unit, vertex_normals
+from articulatory.core.arrays import Floats, Mask
+from articulatory.render import throat
+from articulatory.render.face import average_face
+from articulatory.render.head import Head
+from articulatory.render.lighting import COLOURS, rgb
+from articulatory.render.scene import Scene
+from articulatory.render.sheets import Body, bell, joined, ramp
+from articulatory.shape.mesh import vertex_normals
 
-# The camera's turn from the front towards the speaker's left, and its elevation, in degrees.
-VIEWS = {"Oblique": (52, 16), "Side": (90, 0), "Front": (0, 10), "Top": (90, 88)}
-FIELD_OF_VIEW = 24  # degrees
-ZOOM = 1.2  # the mouth is flatter than the sphere around it
-PALATE = list(MATERIALS).index("palate")  # the one part that is a sheet, seen from both sides
-FADE = (-9.0, 1.0)  # mm beyond the midline over which a ghost becomes solid
-# mm from the bite at which a part is gone, and at which it is whole.
-REACH = {"upper_gum": (17, 8), "lower_gum": (17, 8), "upper_lip": (16, 9), "lower_lip": (10, 6)}
+Look: TypeAlias = Literal["cut", "face", "tongue"]
+
+
+class View(NamedTuple):
+    look: Look
+    turn: float  # degrees from the front towards the speaker's left
+    elevation: float
+    centre: tuple[float, float, float]  # in the built-in mouth
+    size: tuple[float, float]  # mm across and up that must be in view
+
+
+VIEWS = {
+    "Cut-away": View("cut", 66, 9, (0, 27, -19), (138, 136)),
+    "Face": View("face", 42, 2, (0, 8, -12), (118, 116)),
+    "Front": View("face", 0, 3, (0, -12, -13), (84, 100)),
+    "Top": View("tongue", 90, 80, (0, 30, -10), (92, 78)),
+}
+DISTANCE = 420.0  # mm from the camera
 STAIN = (1.3, 0.3)  # mm below the palate over which the tongue takes on the colour of contact
+# In a whole face, light falls to DARKEST over these mm behind the lips' line of closure.
+DUSK, DARKEST = (3.0, 52.0), 0.1
+UNLIT = "#5c2e2c"  # the back of any surface
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    body: Body
+    colours: Floats  # (3,) or (vertices, 3) sRGB
+    gloss: Floats | float
+    inside: Floats | float = 1.0  # whether it lies in the shadow of a whole face
+    halved: bool = True  # in the cut-away
+    looks: tuple[Look, ...] = ("cut", "face")
 
 
 class Solid:
-    """The tongue, then all the other parts as one mesh."""
+    """Each surface, and all of them as one mesh that starts with the tongue."""
 
-    def __init__(self, scene: Scene) -> None:
-        self.tongue = _capped(scene.bodies["tongue"])
-        parts = [scene.bodies[name] for name in MATERIALS if name != "tongue"]
-        counts = [len(body.modes) for body in parts]
-        starts = np.cumsum([0, *counts[:-1]])
-        faces = [body.faces + start for body, start in zip(parts, starts, strict=True)]
-        self.surroundings = Body(np.concatenate([body.modes for body in parts]), np.concatenate(faces))
-        self.materials = np.repeat(np.arange(1, len(MATERIALS)), counts)
-        self.opacities = np.array([material.opacity for material in MATERIALS.values()])
-        self.shade = _shade(self.tongue)
-        self.presence = np.concatenate([_presence(scene, name) for name in MATERIALS if name != "tongue"])
-        points = np.concatenate([self.tongue.modes[:, 0], self.surroundings.modes[self.presence > 0.5, 0]])
-        self.centre = (points.min(axis=0) + points.max(axis=0)) / 2 + (0, 0, 2)
-        self.radius = 1.02 * float(np.linalg.norm(points - self.centre, axis=1).max())  # with room to move
-
-
-def solidity(points: Floats, towards: Floats) -> Floats:
-    """0 on the camera's side of the midline and 1 beyond it; 0 on both sides from the front or above."""
-    beyond = -points[:, 0] * np.sign(towards[0])
-    return _ramp(beyond, *FADE) * _ramp(np.abs(towards[0]), 0.15, 0.5)
-
-
-def _presence(scene: Scene, name: str) -> Floats:
-    """(vertices,) from 0 to 1. Parts fade out away from the bite, where they would join the head."""
-    part, teeth = scene.bodies[name].rest, scene.bodies["upper_teeth"].rest.vertices
-    if name not in REACH:
-        return np.ones(len(part.vertices))
-    presence = _ramp(np.abs(part.vertices[:, 2] - teeth[:, 2].min()), *REACH[name])
-    if name.endswith("lip"):  # its inner wall would only cloud the teeth, and its corners the tongue
-        across = np.abs(part.vertices[:, 0])
-        presence *= _ramp(across / across.max(), 1.25, 0.4)
-        outward = unit((part.vertices - teeth.mean(axis=0)) * (1, 1, 0))
-        presence *= _ramp((vertex_normals(part.vertices, part.faces) * outward).sum(axis=1), -0.6, -0.2)
-    else:  # a gum has no back end
-        presence *= _ramp(part.vertices[:, 1].max() - part.vertices[:, 1], 2, 14)
-    return presence
+    def __init__(self, scene: Scene, head: Head) -> None:
+        bodies, face, everywhere = scene.bodies, average_face(), ("cut", "face", "tongue")
+        tongue = throat.rooted(bodies["tongue"], head.tongue_base())
+        gum, enamel, mucosa = (rgb(COLOURS[name]) for name in ("gum", "enamel", "mucosa"))
+        self.surfaces = surfaces = {
+            "tongue": Surface(tongue, _tongue_colours(tongue, scene.middle), 0.8, 1, False, everywhere),
+            "palate": Surface(bodies["palate"], gum, 0.6),
+            "upper_gum": Surface(bodies["upper_gum"], gum, 0.6),
+            "lower_gum": Surface(bodies["lower_gum"], gum, 0.6, looks=everywhere),
+            "upper_teeth": Surface(bodies["upper_teeth"], enamel, 1),
+            "lower_teeth": Surface(bodies["lower_teeth"], enamel, 1, looks=everywhere),
+            "face": Surface(bodies["face"], face.colours, face.gloss, face.inside),
+            "velum": Surface(throat.velum(head, bodies["palate"]), gum, 0.6),
+            "pharynx": Surface(throat.pharynx(head), 0.92 * mucosa, 0.5),
+            "epiglottis": Surface(throat.epiglottis(head), gum, 0.6, 1, False, ("cut", "tongue")),
+            "nasal_cavity": Surface(throat.nasal_cavity(head), mucosa, 0.5, looks=("cut",)),
+        }
+        self.body = joined([surface.body for surface in surfaces.values()])
+        counts = [len(surface.body.modes) for surface in surfaces.values()]
+        self.paint = np.concatenate([_paint(each) for each in surfaces.values()])  # RGB, gloss, inside
+        x = self.body.modes[:, 0, 0] - scene.middle
+        halved = np.repeat([surface.halved for surface in surfaces.values()], counts)
+        self.shown: dict[Look, Mask] = {}  # which faces
+        for look in everywhere:
+            shown = np.repeat([look in surface.looks for surface in surfaces.values()], counts)
+            kept = shown[self.body.faces[:, 0]]
+            if look == "cut":
+                kept &= ~halved[self.body.faces[:, 0]] | (x[self.body.faces].sum(axis=1) < 0)
+            self.shown[look] = kept
+        self.lips = float(scene.fitted(np.array([0.0, -13, 0]))[0, 1])
+        self.views = {
+            name: view._replace(centre=tuple(scene.fitted(np.array(view.centre, float))[0].tolist()))
+            for name, view in VIEWS.items()
+        }
 
 
-def _ramp(values: Floats, start: float, end: float) -> Floats:
-    share = ((values - start) / (end - start)).clip(0, 1)
-    return share**2 * (3 - 2 * share)
+def _paint(surface: Surface) -> Floats:
+    paint = np.empty((len(surface.body.modes), 5), np.float32)
+    paint[:, :3], paint[:, 3], paint[:, 4] = surface.colours, surface.gloss, surface.inside
+    return paint
 
 
-def _capped(tongue: Body) -> Body:
-    """The tongue with its open root closed by a fan."""
-    opening = rim(tongue.faces)
-    if not len(opening):
-        return tongue
-    sides = tongue.faces[:, [1, 0, 2, 1, 0, 2]].reshape(-1, 2).astype(np.int64)
-    sides = sides[np.isin(sides, opening).all(axis=1)]
-    sides = sides[~np.isin(sides @ [2**32, 1], sides @ [1, 2**32])]
-    fan = np.column_stack([sides, np.full(len(sides), len(tongue.modes))])
-    return Body(
-        np.concatenate([tongue.modes, [tongue.modes[opening].mean(axis=0)]]), np.vstack([tongue.faces, fan])
-    )
-
-
-def _shade(tongue: Body) -> Floats:
-    """(vertices,) brightness: less light reaches the root, and the median furrow helps to read the shape."""
+def _tongue_colours(tongue: Body, middle: float) -> Floats:
+    """The underside is darker, and the median furrow helps to read the shape."""
     rest = tongue.modes[:, 0]
-    x, _, z = (rest - rest.mean(axis=0)).T
-    height = (z - z.min()) / np.ptp(z)
     on_top = vertex_normals(rest, tongue.faces)[:, 2].clip(0)
-    return (0.68 + 0.32 * np.sin(np.pi / 2 * (height / 0.8).clip(0, 1))) * (
-        1 - 0.09 * on_top * np.exp(-((x / 1.3) ** 2))
-    )
+    height = (rest[:, 2] - rest[:, 2].min()) / np.ptp(rest[:, 2])
+    shade = (0.86 + 0.14 * ramp(height, 0.1, 0.8)) * (1 - 0.09 * on_top * bell(rest[:, 0], middle, 1))
+    return rgb(COLOURS["tongue"]) * shade[:, None] ** (0.7, 1.3, 1.2)

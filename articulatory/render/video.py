@@ -1,4 +1,4 @@
-"""A clip as video: the 3D view and the midsagittal section, over its words and phones."""
+"""A clip as video: the face, the cut-away and the midsagittal section, over its words and phones."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -14,17 +14,19 @@ from tqdm import tqdm
 from articulatory.core.arrays import Floats, Ints
 from articulatory.core.timing import FRAME_RATE
 from articulatory.render.canvas import Canvas
+from articulatory.render.drawing import Drawing
 from articulatory.render.lighting import COLOURS
 from articulatory.render.mp4 import write_mp4
-from articulatory.render.raster import SolidPainter
-from articulatory.render.scene import Scene, at
-from articulatory.render.section import Section
+from articulatory.render.raster import Camera, Model, overlay
+from articulatory.render.readings import BREATH, DROPOUT
+from articulatory.render.solid import Solid
 from articulatory.tract.animation import Clip
-from articulatory.tract.constrictions import contacts
+from articulatory.tract.measures import AIRFLOWS
 
 PICTURE_RATE = 30  # Hz
 WIDTH, HEIGHT = 1280, 720
-SPLIT, STRIP = 680, 128  # pixels: the width of the 3D view, and the height of the labels
+# Pixels: where the cut-away and the section start, the height of the face, and that of the labels.
+LEFT, SPLIT, FACE, STRIP = 270, 776, 340, 128
 SPAN = 3.0  # seconds of labels in view, at most
 
 
@@ -43,41 +45,60 @@ def _pictures(clip: Clip) -> Iterator[Ints]:
 class Painter:
     def __init__(self, clip: Clip) -> None:
         self.clip = clip
-        self.scene = Scene(clip)
-        self.section = Section(self.scene)
-        self.solid = SolidPainter(self.scene, SPLIT, HEIGHT - STRIP)
-        self.renderer = RendererAgg(WIDTH, HEIGHT, 72)
-        self.whole = Canvas(self.renderer, Bbox.from_bounds(0, 0, WIDTH, HEIGHT))
-        box, drawn = Bbox.from_extents(SPLIT, STRIP, WIDTH, HEIGHT), Bbox.from_extents(*self.section.bounds)
-        scale = min(box.width / drawn.width, box.height / drawn.height)
-        self.cut = Canvas(
-            self.renderer, box, np.subtract(box.size, scale * np.add(drawn.p0, drawn.p1)) / 2, scale
-        )
+        self.drawing = drawing = Drawing(clip)
+        solid = Solid(drawing.scene, drawing.section.head)
+        self.model = Model(drawing.scene, solid)
+        self.front = Camera(self.model, solid.views["Front"], LEFT, FACE)
+        self.cut_away = Camera(self.model, solid.views["Cut-away"], SPLIT - LEFT, HEIGHT - STRIP)
+        self.renderer = renderer = RendererAgg(WIDTH, HEIGHT, 72)
+        self.whole = Canvas(renderer, Bbox.from_bounds(0, 0, WIDTH, HEIGHT))
+        self.solid = Canvas(renderer, Bbox.from_extents(LEFT, STRIP, SPLIT, HEIGHT), (0, HEIGHT - STRIP))
+        self.cut = Canvas.showing(renderer, Bbox.from_extents(SPLIT, STRIP, WIDTH, HEIGHT), drawing.section.bounds)
+        self.palate = Canvas.showing(renderer, Bbox.from_bounds(LEFT - 128, STRIP + 126, 114, 114), (0, 0, 10, 10))
 
     def paint(self, frame: int) -> Ints:
         """uint8 (HEIGHT, WIDTH, 4), which the next call paints over."""
         picture = np.asarray(self.renderer.buffer_rgba())
         picture[:] = 255
-        weights, coils = self.scene.weights[frame], self.scene.measured[frame]
-        coils = coils[np.isfinite(coils).all(axis=1)]
-        self.solid.paint(weights, picture[: HEIGHT - STRIP, :SPLIT])
-        self.whole.dots(self.solid.project(coils)[:, :2] * (1, -1) + (0, HEIGHT), 8, COLOURS["coil"])
-        self._paint_section(weights, coils)
+        outlines = self.drawing.outlines(frame)
+        self.model.pose(self.drawing.scene.weights[frame])
+        picture[:FACE, :LEFT, :3] = self.front.draw()[..., :3]
+        self._paint_cut_away(picture[: HEIGHT - STRIP, LEFT:SPLIT], frame, outlines)
+        self.drawing.draw(self.cut, frame, outlines)
+        self._paint_readings(frame)
         self._paint_labels(frame / FRAME_RATE)
         return picture
 
-    def _paint_section(self, weights: Floats, coils: Floats) -> None:
-        for layer in self.section.layers:
-            self.cut.line(at(layer.line, weights)[:, 1:], layer.fill, layer.stroke, layer.width)
-        places = []
-        for pair in self.section.contact_pairs:
-            target = at(pair.target, weights)
-            touched = np.flatnonzero(contacts(at(pair.organ, weights), target))
-            self.cut.dots(target[touched, 1:], 1.2, COLOURS["contact"])
-            places += [pair.places[touched[len(touched) // 2]]] if len(touched) else []
-        self.cut.dots(coils[:, 1:], 1.5, COLOURS["ink"])
-        self.cut.dots(coils[:, 1:], 1.1, COLOURS["coil"])
-        self.whole.text(" + ".join(places), SPLIT + 22, STRIP + 18, 19, COLOURS["contact_ink"], room=300)
+    def _paint_cut_away(self, out: Ints, frame: int, outlines: list[Floats]) -> None:
+        """The far half, then the cut face, then whatever stands out of that towards the camera."""
+        camera, scene = self.cut_away, self.drawing.scene
+        seen = camera.draw()
+        out[..., :3] = seen[..., :3]
+        for layer, line in zip(self.drawing.section.layers, outlines, strict=True):
+            points = camera.project(line.clip(*scene.block))[:, :2] * (1, -1)
+            self.solid.line(points, layer.fill, layer.stroke, 0.7 * layer.width * camera.pixels_per_mm)
+        overlay(out, seen)
+        self.solid.dots(camera.project(self.drawing.coils(frame))[:, :2] * (1, -1), 6, COLOURS["coil"])
+
+    def _paint_readings(self, frame: int) -> None:
+        canvas, readings, clip = self.whole, self.drawing.readings, self.clip
+        canvas.box(0, STRIP, LEFT, HEIGHT - FACE, COLOURS["paper"])
+        self.drawing.draw_palatogram(self.palate, frame)
+        made = readings.articulation(frame / FRAME_RATE)
+        is_lost = ((readings.dropouts[:, 0] <= frame) & (frame < readings.dropouts[:, 1])).any()
+        canvas.text(made.label if made else "", 18, STRIP + 158, 72, COLOURS["ink"], room=115)
+        lines = (
+            (DROPOUT, "accent") if is_lost else (made.caption if made else "", "contact_ink"),
+            (BREATH[AIRFLOWS[readings.airflow[frame]]], "breath"),
+            ("vocal folds vibrate" if readings.voiced[frame] else "", "voice"),
+        )
+        for row, (line, colour) in enumerate(lines):
+            canvas.text(line, 16, STRIP + 84 - 29 * row, 16, COLOURS[colour], room=LEFT - 28)
+        if clip.compared:
+            canvas.text(f"— {clip.compared.note}", SPLIT + 14, STRIP + 14, 17, COLOURS["other"], room=200)
+        if clip.warning:
+            canvas.box(LEFT, HEIGHT - 30, WIDTH, HEIGHT, COLOURS["accent"])
+            canvas.text(clip.warning, LEFT + 12, HEIGHT - 21, 16, COLOURS["air"], room=WIDTH - LEFT - 24)
 
     def _paint_labels(self, time: float) -> None:
         canvas, span = self.whole, min(SPAN, self.clip.duration)
@@ -96,7 +117,5 @@ class Painter:
                 canvas.box(left + 1, bottom, right - 1, bottom + 38, fill)
                 room = max(right - left - 4, 8)
                 canvas.text(interval.label, (left + right) / 2, bottom + 12, size, ink, room=room, anchor=0.5)
-                if is_current and intervals is self.clip.phones:
-                    canvas.text(interval.label, SPLIT + 20, STRIP + 58, 68, COLOURS["ink"], room=130)
         now = (time - first) / span * WIDTH
         canvas.line([(now - 6, 28), (now + 6, 28), (now, 37)], COLOURS["accent"])

@@ -1,5 +1,7 @@
 // The clip that Python wrote into the page (see page.py), and its shapes at any time and anatomy.
 
+const LABELS = ["phones", "words", "terms"]; // long lists that hold no packed array
+
 export function fromBase64(text) {
   const letters = atob(text);
   const bytes = new Uint8Array(letters.length);
@@ -11,7 +13,8 @@ export function fromBase64(text) {
 export async function unpack(value) {
   if (value === null || typeof value !== "object") return value;
   if (!("packed" in value)) {
-    for (const key in value) if (typeof value[key] === "object") value[key] = await unpack(value[key]);
+    const keys = Object.keys(value).filter((key) => typeof value[key] === "object" && !LABELS.includes(key));
+    await Promise.all(keys.map(async (key) => (value[key] = await unpack(value[key]))));
     return value;
   }
   const stream = new Response(fromBase64(value.packed)).body.pipeThrough(new DecompressionStream("deflate"));
@@ -22,19 +25,20 @@ export async function unpack(value) {
 }
 
 /** A flat (rows, count) table as (count, rows). */
-export function interleave(table, rows) {
+export function interleave(table, rows, out = new Float32Array(table.length)) {
   const count = table.length / rows;
-  return table.map((_, at) => table[(at % rows) * count + Math.floor(at / rows)]);
+  for (let row = 0; row < rows; row++) for (let at = 0; at < count; at++) out[at * rows + row] = table[row * count + at];
+  return out;
 }
 
 /** A shape's points as a flat array. Each of its terms is scaled by one slider and one weight (scene.py). */
-export function pointsOf({ terms, modes, axes }, { anatomy, weights }) {
+export function pointsOf({ terms, modes, axes }, { anatomy, weights }, out) {
   const sum = new Float32Array(modes.length / terms.length);
   terms.forEach(([slider, weight], term) => {
     const [factor, first] = [(slider ? anatomy[slider - 1] : 1) * weights[weight], term * sum.length];
     if (factor) for (let at = 0; at < sum.length; at++) sum[at] += factor * modes[first + at];
   });
-  return interleave(sum, axes);
+  return interleave(sum, axes, out);
 }
 
 /** Every row of a flat (rows, frames) table at a time in seconds. */

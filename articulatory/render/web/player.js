@@ -1,6 +1,8 @@
 // The clock. The audio element keeps the time, so the picture cannot drift from the sound.
 import { clamp, indexAt, intervalAt } from "./clip.js";
 
+const LEAD = 0.04; // s before a word at which its loop starts, because the mouth is ahead of the sound
+
 export class Player {
   /** `onChange` is called once for each screen refresh in which anything has changed. */
   constructor(sound, onChange) {
@@ -9,7 +11,7 @@ export class Player {
     for (const event of ["play", "pause", "ratechange"]) sound.addEventListener(event, () => this.refresh());
     // These keep a loop going in a hidden tab, which gets no refreshes, and at the very end.
     sound.addEventListener("timeupdate", () => this.playing && this.follow());
-    sound.addEventListener("ended", () => (this.loop ? this.play() : this.seek(this.clip.duration)));
+    sound.addEventListener("ended", () => (this.loop ? this.play() : this.moveTo(this.clip.duration)));
   }
 
   load(clip, wav) {
@@ -25,7 +27,7 @@ export class Player {
 
   play() {
     const { start, end } = this.loop ?? { start: 0, end: this.clip.duration };
-    if (this.sound.ended || this.time >= end - 0.01) this.seek(start);
+    if (this.sound.ended || this.time >= end - 0.01) this.moveTo(start);
     // A browser refuses to start sound that no click asked for; the button then still says "Play".
     this.sound.play().catch(() => this.refresh());
   }
@@ -40,18 +42,25 @@ export class Player {
   }
 
   seek(time) {
+    this.moveTo(time);
+    if (this.loop) this.loop = this.loopAt(this.time);
+  }
+
+  moveTo(time) {
     this.sound.currentTime = this.time = clamp(time, 0, this.clip.duration);
-    if (this.loop) this.loop = this.nearestWord();
     this.refresh();
   }
 
-  /** Stop in the middle of a neighbouring phone, where its articulation is clearest. */
-  stepPhone(step) {
-    const phones = this.clip.phones.filter((phone) => phone.label);
-    const inPause = !intervalAt(phones, this.time);
-    const phone = phones[indexAt(phones, this.time) + step + (inPause && step < 0)];
+  stopAt(time) {
     this.sound.pause();
-    if (phone) this.seek((phone.start + phone.end) / 2);
+    this.seek(time);
+  }
+
+  /** Stop at the constriction of a neighbouring phone. */
+  stepPhone(step) {
+    const phones = this.clip.phones.filter((phone) => phone.label || phone.caption);
+    const inPause = !intervalAt(phones, this.time);
+    this.stopAt(phones[indexAt(phones, this.time) + step + (inPause && step < 0)]?.time ?? this.time);
   }
 
   stepWord(step) {
@@ -60,26 +69,32 @@ export class Player {
   }
 
   stepFrame(step) {
-    this.sound.pause();
-    this.seek(this.time + step / this.clip.frameRate);
+    this.stopAt(this.time + step / this.clip.frameRate);
   }
 
   toggleLoop() {
-    this.loop = this.loop ? null : this.nearestWord();
-    if (this.loop) {
-      this.seek(this.loop.start);
-      this.play();
-    }
+    if (this.loop) this.loop = null;
+    else this.loopWord(this.time);
     this.refresh();
   }
 
-  nearestWord() {
-    return this.clip.words[Math.max(indexAt(this.clip.words, this.time), 0)] ?? null;
+  loopWord(time) {
+    this.loop = this.loopAt(time);
+    if (!this.loop) return;
+    this.moveTo(this.loop.start);
+    this.play();
+  }
+
+  loopAt(time) {
+    const word = this.clip.words[Math.max(indexAt(this.clip.words, time), 0)];
+    return word ? { word, start: Math.max(word.start - LEAD, 0), end: word.end } : null;
   }
 
   follow() {
-    this.time = this.sound.currentTime;
-    if (this.loop && this.time >= this.loop.end) this.seek(this.loop.start);
+    // Safari's clock steps back a little just after the sound starts.
+    const now = this.sound.currentTime;
+    if (now > this.time || now < this.time - 0.1) this.time = now;
+    if (this.loop && this.time >= this.loop.end) this.moveTo(this.loop.start);
   }
 
   refresh() {

@@ -6,11 +6,14 @@ export function gapsBelow({ corner, cell, size, planes, anchors }, points, befor
   const cells = size[0] * size[1];
   const along = (value, axis) => clamp(Math.round((value - corner[axis]) / cell), 0, size[axis] - 1);
   const cellAt = (x, y) => along(x, 0) * size[1] + along(y, 1);
-  return new Float32Array(points.length / 3).map((_, vertex) => {
+  const gaps = new Float32Array(points.length / 3);
+  for (let vertex = 0; vertex < gaps.length; vertex++) {
     const anchor = 3 * anchors[cellAt(points[3 * vertex], points[3 * vertex + 1])];
-    const back = (axis) => points[3 * vertex + axis] + before[anchor + axis] - now[anchor + axis];
-    const [x, y, z] = [back(0), back(1), back(2)];
+    const x = points[3 * vertex] + before[anchor] - now[anchor];
+    const y = points[3 * vertex + 1] + before[anchor + 1] - now[anchor + 1];
+    const z = points[3 * vertex + 2] + before[anchor + 2] - now[anchor + 2];
     const at = cellAt(x, y);
-    return planes[at] * x + planes[cells + at] * y + planes[2 * cells + at] * z + planes[3 * cells + at];
-  });
+    gaps[vertex] = planes[at] * x + planes[cells + at] * y + planes[2 * cells + at] * z + planes[3 * cells + at];
+  }
+  return gaps;
 }

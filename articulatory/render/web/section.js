@@ -1,50 +1,53 @@
-// The midsagittal section: the layers of section.py, then contacts and measured coils.
-import { freshContext } from "./canvas.js";
-import { pointsOf } from "./clip.js";
+// The midsagittal section: the layers of section.py, then what is measured in it. drawing.py does the same.
+import { contextShowing, dots, paint } from "./canvas.js";
+import { pointsOf, sample } from "./clip.js";
 
-/** Draw one moment, and return the names of the places that are touched. */
-export function drawSection(canvas, { section, colours }, moment) {
-  const { context, width, height } = freshContext(canvas);
-  const [front, bottom, back, top] = section.bounds;
-  const scale = Math.min(width / (back - front), height / (top - bottom));
-  context.transform(scale, 0, 0, -scale, (width - scale * (front + back)) / 2, (height + scale * (bottom + top)) / 2);
-  context.lineJoin = context.lineCap = "round";
-
-  const paint = (points, { fill, stroke, width }) => {
+export function drawSection(canvas, { section, colours, readings, compared }, moment) {
+  const context = contextShowing(canvas, section.bounds);
+  const { time, frame, phone } = moment;
+  paint(context, pointsOf(section.fold.line, moment), section.fold);
+  section.layers.forEach((layer, index) => paint(context, moment.outlines[index], layer));
+  if (readings.voiced[frame]) paint(context, pointsOf(section.voice, moment), { stroke: colours.voice, width: 0.8 });
+  dots(context, section.contactPairs.flatMap((pair) => touched(pair, moment, section.touch)), 1.1, colours.contact);
+  for (const arrow of breath(section.airways, readings, moment)) paint(context, arrow, { stroke: colours.breath, width: 0.5 });
+  if (compared) {
+    const other = { anatomy: moment.anatomy, weights: sample(compared.weights, compared, time) };
+    for (const line of compared.lines) paint(context, pointsOf(line, other), { stroke: colours.other, width: 0.8 });
+  }
+  // The place was measured in the speaker's own anatomy.
+  if (phone?.point && Math.abs(time - phone.time) <= readings.marked && !moment.anatomy.some(Boolean)) {
     context.beginPath();
-    for (let at = 0; at < points.length; at += 2) context.lineTo(points[at], points[at + 1]);
-    Object.assign(context, { fillStyle: fill, strokeStyle: stroke, lineWidth: width });
-    if (fill) context.closePath();
-    if (fill) context.fill();
-    if (stroke) context.stroke();
-  };
-  const dots = (points, radius, colour) => {
-    context.beginPath();
-    for (const [y, z] of points) {
-      context.moveTo(y, z);
-      context.arc(y, z, radius, 0, 2 * Math.PI);
-    }
-    context.fillStyle = colour;
-    context.fill();
-  };
-
-  for (const layer of section.layers) paint(pointsOf(layer.line, moment), layer);
-  const touches = section.contactPairs.map((pair) => touched(pair, moment, section.touch));
-  dots(touches.flat().map((touch) => touch.point), 1.2, colours.contact);
+    context.arc(...phone.point, 4.5, 0, 2 * Math.PI);
+    Object.assign(context, { strokeStyle: colours.contact_ink, lineWidth: 0.55 }).stroke();
+  }
   const coils = moment.coils.map((coil) => coil.slice(1));
-  dots(coils, 1.5, colours.ink);
-  dots(coils, 1.1, colours.coil);
-  return touches.filter((points) => points.length).map((points) => points[points.length >> 1].place);
+  dots(context, coils, 1.5, colours.ink);
+  dots(context, coils, 1.1, colours.coil);
 }
 
-/** The points of a pair's target that its organ touches. The sliders move both, so it is found here. */
+/** The points of a target that its organ touches. The sliders move both, so it is found here. */
 function touched(pair, moment, reach) {
-  const [organ, target] = [pointsOf(pair.organ, moment), pointsOf(pair.target, moment)];
-  return pair.places.flatMap((place, index) => {
-    const [y, z] = target.subarray(2 * index);
-    for (let at = 0; at < organ.length; at += 2) {
-      if (Math.hypot(organ[at] - y, organ[at + 1] - z) < reach) return { point: [y, z], place };
-    }
-    return [];
-  });
+  const [organ, target] = pair.map((line) => pointsOf(line, moment));
+  const points = [];
+  for (let point = 0; point < target.length; point += 2) {
+    let at = 0;
+    while (at < organ.length && (organ[at] - target[point]) ** 2 + (organ[at + 1] - target[point + 1]) ** 2 >= reach ** 2) at += 2;
+    if (at < organ.length) points.push([target[point], target[point + 1]]);
+  }
+  return points;
+}
+
+/** Arrowheads that drift along the breath's way, or stand behind the closure that blocks it. */
+function* breath(airways, { airflow, airflows, stops, nowhere, stride, drift }, moment) {
+  const [{ name }, stop] = [airflows[airflow[moment.frame]], stops[moment.frame]];
+  if (name === "none") return;
+  const way = pointsOf(airways[name] ?? airways.oral, moment);
+  const isBlocked = stop > nowhere;
+  const end = isBlocked ? way.findLastIndex((y, at) => at % 2 === 0 && y > stop) : way.length;
+  for (let at = isBlocked ? 0 : 2 * (Math.floor(moment.time * drift) % stride); at < end - 2; at += 2 * stride) {
+    const [y, z] = [way[at], way[at + 1]];
+    const angle = Math.atan2(way[at + 3] - z, way[at + 2] - y);
+    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    yield [y - 1.3 * cos + sin, z - 1.3 * sin - cos, y, z, y - 1.3 * cos - sin, z - 1.3 * sin + cos];
+  }
 }

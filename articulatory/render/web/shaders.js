@@ -1,36 +1,55 @@
-// Shading by the matcaps of lighting.py, which lie one above the other in a texture. raster.py does the same.
+// Shading by the matcap of lighting.py. raster.py does the same.
 
-export const vertexShader = `
-  uniform vec2 fade, stain;
-  uniform float opacities[MATERIALS];
-  attribute float material, shade, presence, gap;
-  varying vec3 facing;
-  varying float row, brightness, solidity, opacity, clearance, present;
+export const solidShaders = {
+  vertexShader: `
+    uniform vec2 stain;
+    uniform vec3 dusk, contact;
+    uniform float middle, lips, whole, halved;
+    attribute vec3 tint;
+    attribute float gloss, inside, gap;
+    varying vec3 facing, colour;
+    varying float shine, light, clearance;
 
-  void main() {
-    facing = normalMatrix * normal;
-    row = material;
-    brightness = shade;
-    clearance = min(gap, 2.0 * stain.x);
-    float side = viewMatrix[0].z; // how far the camera is to the left, from -1 to 1
-    solidity = smoothstep(fade.x, fade.y, -position.x * sign(side)) * smoothstep(0.15, 0.5, abs(side));
-    present = presence;
-    opacity = opacities[int(material)];
-    gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
-  }`;
+    void main() {
+      facing = normalMatrix * normal;
+      colour = tint;
+      shine = gloss;
+      clearance = mix(min(gap, 2.0 * stain.x), 2.0 * stain.x, whole);
+      float x = position.x - middle;
+      float deep = clamp((position.y - lips + 0.7 * abs(x) - dusk.x) / (dusk.y - dusk.x), 0.0, 1.0);
+      light = 1.0 - inside * (whole * (1.0 - dusk.z) * deep * (2.0 - deep) + halved * clamp(-x / 70.0, 0.0, 0.4));
+      gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
+    }`,
+  fragmentShader: `
+    uniform sampler2D matcap;
+    uniform vec2 stain;
+    uniform vec3 contact, unlit;
+    uniform float whole;
+    varying vec3 facing, colour;
+    varying float shine, light, clearance;
 
-export const fragmentShader = `
-  uniform sampler2D matcaps;
-  uniform vec2 stain;
-  uniform vec3 contact;
-  varying vec3 facing;
-  varying float row, brightness, solidity, opacity, clearance, present;
+    void main() {
+      vec4 lit = texture2D(matcap, normalize(facing).xy * 0.49 + 0.5);
+      float touch = clamp((clearance - stain.x) / (stain.y - stain.x), 0.0, 1.0);
+      vec3 seen = (mix(colour, contact, 0.85 * touch) * lit.rgb + shine * lit.a) * light;
+      gl_FragColor = vec4(gl_FrontFacing ? seen : unlit * (1.0 - 0.65 * whole), 1.0);
+    }`,
+};
 
-  void main() {
-    if (!gl_FrontFacing && row > 1.5) discard; // only tongue and palate are open meshes
-    vec2 spot = normalize(gl_FrontFacing ? facing : -facing).xy * 0.49 + 0.5;
-    vec4 lit = texture2D(matcaps, vec2(spot.x, (row + spot.y) / float(MATERIALS)));
-    float touch = clamp((clearance - stain.x) / (stain.y - stain.x), 0.0, 1.0);
-    vec3 colour = mix(lit.rgb * brightness, contact * lit.r, 0.85 * touch);
-    gl_FragColor = vec4(colour, mix(lit.a, opacity, solidity) * present);
-  }`;
+// The cut face of the head: a picture of the section, which is clear wherever there is air.
+export const cutShaders = {
+  vertexShader: `
+    varying vec2 spot;
+
+    void main() {
+      spot = uv;
+      gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
+    }`,
+  fragmentShader: `
+    uniform sampler2D picture;
+    varying vec2 spot;
+
+    void main() {
+      gl_FragColor = texture2D(picture, spot);
+    }`,
+};

@@ -1,125 +1,211 @@
-// The 3D view of solid.py, drawn with three.js (the global THREE, from vendor/three.min.js).
-import { interleave, pointsOf } from "./clip.js";
+// The model of solid.py, drawn with three.js (THREE, from vendor/three.min.js).
+import { paint } from "./canvas.js";
+import { clamp, interleave, pointsOf } from "./clip.js";
 import { gapsBelow } from "./roof.js";
-import { fragmentShader, vertexShader } from "./shaders.js";
+import { cutShaders, solidShaders } from "./shaders.js";
 
-const TURNS = { ArrowLeft: [10, 0], ArrowRight: [-10, 0], ArrowUp: [0, -10], ArrowDown: [0, 10] }; // degrees
 const DEGREE = Math.PI / 180;
 
 export class SolidView {
-  /** `onChange` is called when the camera has moved. */
-  constructor(canvas, onChange) {
+  /** `front` is a second canvas, for the face. `onChange` is called when the camera has moved. */
+  constructor(canvas, front, onChange) {
     this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true, preserveDrawingBuffer: true });
-    this.scene = new THREE.Scene();
-    this.camera = new THREE.PerspectiveCamera(24, 1, 10, 3000);
-    this.camera.up.set(0, 0, 1);
+    Object.assign(this, { front, onChange, scene: new THREE.Scene(), picture: document.createElement("canvas") });
+    [this.camera, this.frontCamera] = [0, 1].map(() => new THREE.PerspectiveCamera(20, 1, 40, 2000));
+    for (const camera of [this.camera, this.frontCamera]) camera.up.set(0, 0, 1);
     this.orbit = new THREE.OrbitControls(this.camera, canvas);
-    this.orbit.addEventListener("change", () => {
-      this.sorted = false;
-      onChange();
-    });
+    this.orbit.addEventListener("change", onChange);
+    canvas.style.touchAction = "pan-y"; // a finger can still scroll the page
     canvas.addEventListener("webglcontextrestored", onChange);
-    canvas.addEventListener("keydown", (event) => {
-      if (!(event.key in TURNS)) return;
-      event.preventDefault();
-      const [turn, tilt] = TURNS[event.key];
-      this.lookFrom(this.orbit.getAzimuthalAngle() / DEGREE + turn, 90 - this.orbit.getPolarAngle() / DEGREE + tilt);
-    });
   }
 
   load(clip) {
-    const isFirst = !this.clip;
-    const { solid } = (this.clip = clip);
-    for (const mesh of this.scene.children) {
-      for (const resource of [mesh.geometry, mesh.material, mesh.material.uniforms?.matcaps.value]) resource?.dispose();
-    }
-    this.tongue = makeMesh(clip, solid.tongueFaces, { shade: solid.shade });
-    this.surroundings = makeMesh(clip, solid.surroundingFaces, { material: solid.materials, presence: solid.presence });
-    Object.assign(this.surroundings.material, { transparent: true, depthWrite: false, forceSinglePass: true });
-    const paint = new THREE.MeshBasicMaterial({ color: clip.colours.coil });
+    const { solid, colours } = (this.clip = clip);
+    this.dispose();
+    this.mesh = makeModel(clip);
+    this.cut = makeCut(solid.block, this.picture);
+    const yellow = new THREE.MeshBasicMaterial({ color: colours.coil });
     this.coils = Array.from({ length: clip.measured.length / clip.frames / 3 }, () => {
-      return new THREE.Mesh(new THREE.SphereGeometry(1.6, 16, 12), paint);
+      return new THREE.Mesh(new THREE.SphereGeometry(1.6, 16, 12), yellow);
     });
-    this.scene.clear().add(this.tongue, this.surroundings, ...this.coils);
-    this.unchanged = pointsOf(solid.surroundings, { anatomy: [], weights: [1] });
-    this.sorted = false;
-    if (isFirst) this.lookFrom(...Object.values(solid.views)[0]);
+    this.scene.clear().add(this.mesh, this.cut, ...this.coils);
+    this.unchanged = pointsOf(solid.surfaces.palate, { anatomy: [], weights: [1] });
+    aim(this.frontCamera, solid.views.Front, solid.distance);
+    if (!this.view) this.show(Object.keys(solid.views)[0]);
+  }
+
+  dispose() {
+    for (const { geometry, material } of this.scene.children) {
+      for (const resource of [geometry, material, ...Object.values(material.uniforms ?? {}).map((each) => each.value)]) resource.dispose?.();
+    }
+  }
+
+  show(name) {
+    Object.assign(this, { name, view: this.clip.solid.views[name] });
+    this.lookFrom(this.view.turn, this.view.elevation);
+  }
+
+  turn(across, up) {
+    this.lookFrom(this.orbit.getAzimuthalAngle() / DEGREE + across, 90 - this.orbit.getPolarAngle() / DEGREE + up);
   }
 
   lookFrom(turn, elevation) {
-    const { centre, radius, fieldOfView } = this.clip.solid;
-    const [a, b] = [turn * DEGREE, Math.max(-88, Math.min(elevation, 88)) * DEGREE];
-    const distance = radius / Math.tan((fieldOfView / 2) * DEGREE);
-    Object.assign(this.orbit, { minDistance: distance / 3, maxDistance: distance * 3 });
-    this.orbit.target.set(...centre);
-    this.camera.fov = fieldOfView;
-    this.camera.position.set(Math.sin(a) * Math.cos(b), -Math.cos(a) * Math.cos(b), Math.sin(b));
-    this.camera.position.multiplyScalar(distance).add(this.orbit.target);
+    const { distance } = this.clip.solid;
+    Object.assign(this.orbit, { minDistance: distance / 3, maxDistance: distance * 2 });
+    this.orbit.target.set(...this.view.centre);
+    aim(this.camera, { ...this.view, turn, elevation: clamp(elevation, -88, 88) }, distance);
     this.orbit.update();
+    this.onChange();
   }
 
-  draw(moment, showMouth) {
+  draw(moment, showHead) {
+    const { renderer, front } = this;
+    const canvas = renderer.domElement;
+    const ratio = Math.min(devicePixelRatio, 2);
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((length) => Math.round(length * ratio));
+    if (!width || !height) return;
+    if (canvas.width !== width || canvas.height !== height) renderer.setSize(width, height, false);
+    const look = showHead ? this.view.look : "tongue";
+    this.pose(moment);
+    if (look === "cut") this.paintCut(moment.outlines, height);
+
+    // The face is drawn in a corner of the same canvas and copied out, which spares a second WebGL context.
+    const shrink = Math.min(ratio, width / front.clientWidth, height / front.clientHeight);
+    const [columns, rows] = [front.clientWidth, front.clientHeight].map((length) => Math.floor(length * shrink));
+    if (columns && rows) {
+      this.render("face", this.frontCamera, this.clip.solid.views.Front.size, columns, rows);
+      Object.assign(front, { width: columns, height: rows }).getContext("2d").drawImage(canvas, 0, rows - height);
+    }
+    this.render(look, this.camera, this.view.size, width, height);
+  }
+
+  pose(moment) {
     const { solid, roof } = this.clip;
-    const [tongue, surroundings] = [pointsOf(solid.tongue, moment), pointsOf(solid.surroundings, moment)];
-    // The palate is the first of the surroundings, so the roof's anchors are its vertices.
-    update(this.tongue, { position: tongue, gap: gapsBelow(roof, tongue, this.unchanged, surroundings) });
-    update(this.surroundings, { position: surroundings });
-    this.surroundings.visible = showMouth;
+    const { position, normal, gap } = this.mesh.geometry.attributes;
+    const points = {};
+    let first = 0;
+    for (const [name, shape] of Object.entries(solid.surfaces)) {
+      const end = first + shape.modes.length / shape.terms.length;
+      points[name] = pointsOf(shape, moment, position.array.subarray(first, end));
+      first = end;
+    }
+    // The map of the palate is of the raised velum, so only the sliders move it.
+    const palate = moment.anatomy.some(Boolean) ? pointsOf(solid.surfaces.palate, { ...moment, weights: [1] }) : this.unchanged;
+    gap.array.set(gapsBelow(roof, points.tongue, this.unchanged, palate));
+    sumNormals(position.array, this.mesh.userData.faces, normal.array);
+    position.needsUpdate = normal.needsUpdate = gap.needsUpdate = true;
     this.coils.forEach((coil, index) => {
       coil.visible = index < moment.coils.length;
       if (coil.visible) coil.position.set(...moment.coils[index]);
     });
-    if (!this.sorted) sortFarToNear(this.surroundings.geometry, this.camera.position.clone().sub(this.orbit.target));
-    this.sorted = true;
+  }
 
-    const { clientWidth: width, clientHeight: height } = this.renderer.domElement;
-    const size = `${width} ${height} ${devicePixelRatio}`;
-    if (size !== this.size) this.renderer.setDrawingBufferSize(width, height, Math.min(devicePixelRatio, 2));
-    this.size = size;
-    this.camera.aspect = width / height;
-    this.camera.zoom = Math.min(this.camera.aspect, solid.zoom);
-    this.camera.updateProjectionMatrix();
-    this.renderer.render(this.scene, this.camera);
+  paintCut(outlines, pixels) {
+    const [[, front, bottom], [, back, top]] = this.clip.solid.block;
+    const { uniforms } = this.cut.material;
+    const size = Math.round(1.3 * pixels);
+    if (this.picture.width !== size) {
+      this.picture.width = this.picture.height = size;
+      uniforms.picture.value.dispose(); // a texture cannot change its size
+    }
+    const context = this.picture.getContext("2d");
+    context.reset();
+    context.scale(size / (back - front), -size / (top - bottom));
+    context.translate(-front, -top);
+    this.clip.section.layers.forEach((layer, at) => paint(context, outlines[at], { ...layer, width: 0.7 * layer.width }));
+    uniforms.picture.value.needsUpdate = true;
+  }
+
+  render(look, camera, size, width, height) {
+    const { geometry, material, userData } = this.mesh;
+    geometry.setDrawRange(...userData.ranges[look]);
+    material.uniforms.whole.value = Number(look === "face");
+    material.uniforms.halved.value = Number((this.cut.visible = look === "cut"));
+    camera.aspect = width / height;
+    camera.fov = (2 * Math.atan(Math.max(size[1], size[0] / camera.aspect) / 2 / this.clip.solid.distance)) / DEGREE;
+    camera.updateProjectionMatrix();
+    this.renderer.setViewport(0, 0, width, height);
+    this.renderer.render(this.scene, camera);
   }
 }
 
-function makeMesh({ solid, colours }, faces, attributes) {
+function aim(camera, { turn, elevation, centre }, distance) {
+  const [a, b] = [turn * DEGREE, elevation * DEGREE];
+  const towards = [Math.sin(a) * Math.cos(b), -Math.cos(a) * Math.cos(b), Math.sin(b)];
+  camera.position.set(...towards.map((share, axis) => centre[axis] + distance * share));
+  camera.lookAt(...centre);
+}
+
+/** One mesh, whose index holds the faces of each look in turn. */
+function makeModel({ solid, colours }) {
   const geometry = new THREE.BufferGeometry();
-  const count = Object.values(attributes)[0].length;
-  geometry.setIndex(new THREE.BufferAttribute(Uint32Array.from(interleave(faces, 3)), 1));
-  geometry.setAttribute("position", new THREE.BufferAttribute(new Float32Array(3 * count), 3));
-  for (const [name, usual] of Object.entries({ material: 0, shade: 1, presence: 1, gap: 1000 })) {
-    geometry.setAttribute(name, new THREE.BufferAttribute(attributes[name] ?? new Float32Array(count).fill(usual), 1));
+  const count = solid.paint.length / 5;
+  const rows = (first, size) => interleave(solid.paint.subarray(first * count, (first + size) * count), size);
+  const attributes = {
+    position: new Float32Array(3 * count),
+    normal: new Float32Array(3 * count),
+    gap: new Float32Array(count).fill(1000),
+    tint: rows(0, 3),
+    gloss: rows(3, 1),
+    inside: rows(4, 1),
+  };
+  for (const [name, values] of Object.entries(attributes)) {
+    geometry.setAttribute(name, new THREE.BufferAttribute(values, values.length / count));
   }
-  const { fade, stain, opacities, matcapSize } = solid;
-  const pixels = Uint8Array.from(interleave(solid.matcaps, 4));
-  const matcaps = new THREE.DataTexture(pixels, matcapSize, matcapSize * opacities.length);
-  Object.assign(matcaps, { magFilter: THREE.LinearFilter, minFilter: THREE.LinearFilter, needsUpdate: true });
-  const contact = colours.contact.match(/\w\w/g).map((hex) => parseInt(hex, 16) / 255);
-  const values = Object.entries({ fade, stain, opacities, matcaps, contact });
-  const material = new THREE.ShaderMaterial({
-    vertexShader,
-    fragmentShader,
-    uniforms: Object.fromEntries(values.map(([name, value]) => [name, { value }])),
-    defines: { MATERIALS: opacities.length },
-    side: THREE.DoubleSide,
-  });
-  return Object.assign(new THREE.Mesh(geometry, material), { frustumCulled: false });
+  const faces = interleave(solid.faces, 3, new Uint32Array(solid.faces.length));
+  const [index, ranges] = [new Uint32Array(3 * faces.length), {}];
+  let end = 0;
+  for (const [look, shown] of Object.entries(solid.looks)) {
+    const start = end;
+    for (let at = 0; at < faces.length; at++) if (shown[Math.floor(at / 3)]) index[end++] = faces[at];
+    ranges[look] = [start, end - start];
+  }
+  geometry.setIndex(new THREE.BufferAttribute(index.slice(0, end), 1));
+
+  const { stain, dusk, lips, block, matcapSize } = solid;
+  const matcap = new THREE.DataTexture(Uint8Array.from(interleave(solid.matcap, 4)), matcapSize, matcapSize);
+  Object.assign(matcap, { magFilter: THREE.LinearFilter, minFilter: THREE.LinearFilter, needsUpdate: true });
+  const [contact, unlit] = [colours.contact, solid.unlit].map((hex) => hex.match(/\w\w/g).map((byte) => parseInt(byte, 16) / 255));
+  const values = { stain, dusk, lips, matcap, contact, unlit, middle: block[0][0], whole: 0, halved: 0 };
+  return makeMesh(geometry, solidShaders, values, { faces, ranges });
 }
 
-function update({ geometry }, attributes) {
-  for (const [name, values] of Object.entries(attributes)) geometry.attributes[name].set(values).needsUpdate = true;
-  geometry.computeVertexNormals();
+function makeCut([[x, front, bottom], [, back, top]], canvas) {
+  const geometry = new THREE.BufferGeometry();
+  const corners = [[0, 0], [1, 0], [1, 1], [0, 0], [1, 1], [0, 1]];
+  const positions = corners.flatMap(([u, v]) => [x + 0.05, u ? back : front, v ? top : bottom]);
+  geometry.setAttribute("position", new THREE.BufferAttribute(new Float32Array(positions), 3));
+  geometry.setAttribute("uv", new THREE.BufferAttribute(new Float32Array(corners.flat()), 2));
+  const picture = new THREE.CanvasTexture(canvas);
+  Object.assign(picture, { generateMipmaps: false, minFilter: THREE.LinearFilter });
+  const mesh = makeMesh(geometry, cutShaders, { picture }, {});
+  mesh.material.transparent = mesh.material.forceSinglePass = true;
+  return mesh;
 }
 
-/** See-through faces blend correctly only when the far ones are drawn first. */
-function sortFarToNear({ index, attributes: { position } }, { x, y, z }) {
-  const faces = index.array.slice();
-  const nearness = (vertex) => position.getX(vertex) * x + position.getY(vertex) * y + position.getZ(vertex) * z;
-  const keys = new Float32Array(faces.length / 3).map((_, face) => {
-    return nearness(faces[3 * face]) + nearness(faces[3 * face + 1]) + nearness(faces[3 * face + 2]);
-  });
-  const order = Uint32Array.from(keys.keys()).sort((one, other) => keys[one] - keys[other]);
-  order.forEach((face, at) => index.array.set(faces.subarray(3 * face, 3 * face + 3), 3 * at));
-  index.needsUpdate = true;
+function makeMesh(geometry, shaders, values, userData) {
+  const uniforms = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value }]));
+  const material = new THREE.ShaderMaterial({ ...shaders, uniforms, side: THREE.DoubleSide });
+  return Object.assign(new THREE.Mesh(geometry, material), { frustumCulled: false, userData });
+}
+
+/** As three.js's computeVertexNormals, in a fraction of its time. */
+function sumNormals(points, faces, normals) {
+  normals.fill(0);
+  for (let at = 0; at < faces.length; at += 3) {
+    const a = 3 * faces[at], b = 3 * faces[at + 1], c = 3 * faces[at + 2];
+    const ux = points[b] - points[a], uy = points[b + 1] - points[a + 1], uz = points[b + 2] - points[a + 2];
+    const vx = points[c] - points[a], vy = points[c + 1] - points[a + 1], vz = points[c + 2] - points[a + 2];
+    const x = uy * vz - uz * vy, y = uz * vx - ux * vz, z = ux * vy - uy * vx;
+    for (let corner = at; corner < at + 3; corner++) {
+      const vertex = 3 * faces[corner];
+      normals[vertex] += x;
+      normals[vertex + 1] += y;
+      normals[vertex + 2] += z;
+    }
+  }
+  for (let at = 0; at < normals.length; at += 3) {
+    const scale = 1 / Math.sqrt(normals[at] ** 2 + normals[at + 1] ** 2 + normals[at + 2] ** 2 + 1e-20);
+    for (let axis = at; axis < at + 3; axis++) normals[axis] *= scale;
+  }
 }

@@ -1,0 +1,76 @@
+"""One moment of the section, with all that is measured in it. web/section.js draws the same."""
+
+import numpy as np
+
+from articulatory.core.arrays import Floats
+from articulatory.core.timing import FRAME_RATE
+from articulatory.render.canvas import Canvas
+from articulatory.render.lighting import COLOURS
+from articulatory.render.readings import DRIFT, MARKED, NOWHERE, STRIDE, Readings, electrode_positions, palate_outline
+from articulatory.render.scene import Scene, at
+from articulatory.render.section import Section
+from articulatory.shape.mesh import unit
+from articulatory.tract.animation import Clip
+from articulatory.tract.constrictions import contacts
+from articulatory.tract.measures import AIRFLOWS, ELECTRODES
+
+
+
+class Drawing:
+    def __init__(self, clip: Clip) -> None:
+        self.scene = Scene(clip)
+        self.section = Section(self.scene)
+        self.readings = Readings(clip.tongue)
+        other = clip.compared and Scene(clip.compared)
+        self.other = other and (Section(other).articulators, other.weights)
+
+    def outlines(self, frame: int) -> list[Floats]:
+        """(points, 3) of each layer."""
+        return [at(layer.line, self.scene.weights[frame]) for layer in self.section.layers]
+
+    def coils(self, frame: int) -> Floats:
+        coils = self.scene.measured[frame]
+        return coils[np.isfinite(coils).all(axis=1)]
+
+    def draw(self, canvas: Canvas, frame: int, outlines: list[Floats]) -> None:
+        section, weights = self.section, self.scene.weights[frame]
+        lines = [at(section.fold.line, weights), *outlines]
+        for layer, line in zip([section.fold, *section.layers], lines, strict=True):
+            canvas.line(line[:, 1:], layer.fill, layer.stroke, layer.width)
+        if self.readings.voiced[frame]:
+            canvas.line(at(section.voice, weights)[:, 1:], None, COLOURS["voice"], 0.8)
+        for organ, target in section.contact_pairs:
+            points = at(target, weights)
+            canvas.dots(points[contacts(at(organ, weights), points), 1:], 1.1, COLOURS["contact"])
+        self._draw_breath(canvas, frame)
+        if self.other:
+            for line in self.other[0]:
+                points = at(line, self.other[1][min(frame, len(self.other[1]) - 1)])
+                canvas.line(points[:, 1:], None, COLOURS["other"], 0.8)
+        made = self.readings.articulation(frame / FRAME_RATE)
+        if made and made.point is not None and abs(frame - made.frame) <= MARKED * FRAME_RATE:
+            turn = np.linspace(0, 2 * np.pi, 40)
+            ring = made.point + 4.5 * np.column_stack([np.cos(turn), np.sin(turn)])
+            canvas.line(ring, None, COLOURS["contact_ink"], 0.55)
+        canvas.dots(self.coils(frame)[:, 1:], 1.5, COLOURS["ink"])
+        canvas.dots(self.coils(frame)[:, 1:], 1.1, COLOURS["coil"])
+
+    def _draw_breath(self, canvas: Canvas, frame: int) -> None:
+        airflow, stop = AIRFLOWS[self.readings.airflow[frame]], self.readings.stops[frame]
+        if airflow == "none":
+            return
+        airways = self.section.airways
+        way = at(airways.get(airflow, airways["oral"]), self.scene.weights[frame])[:, 1:]
+        if stop > NOWHERE:
+            way = way[: np.flatnonzero(way[:, 0] > stop).max(initial=0)]
+        marks = np.arange(0 if stop > NOWHERE else int(frame * DRIFT / FRAME_RATE) % STRIDE, len(way) - 1, STRIDE)
+        onward = unit(way[marks + 1] - way[marks])
+        for point, ahead, aside in zip(way[marks], onward, onward[:, ::-1] * (1, -1), strict=True):
+            canvas.line(point - 1.3 * ahead * [[1], [0], [1]] + aside * [[1], [0], [-1]], None, COLOURS["breath"], 0.5)
+
+    def draw_palatogram(self, canvas: Canvas, frame: int) -> None:
+        """In a square from (0, 0) to (10, 10), with the incisors at the top."""
+        canvas.line(palate_outline(), COLOURS["air"], COLOURS["bone_edge"], 0.12)
+        spots, touched = electrode_positions(), self.readings.palatogram[frame][ELECTRODES]
+        canvas.dots(spots[~touched], 0.16, COLOURS["bone_edge"])
+        canvas.dots(spots[touched], 0.44, COLOURS["contact_ink"])

@@ -1,0 +1,77 @@
+"""The section at each phone's constriction, side by side, as a PNG or SVG to print."""
+
+from io import StringIO
+from math import ceil
+from pathlib import Path
+
+import numpy as np
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.image import imsave
+from matplotlib.transforms import Bbox
+
+from articulatory.core.errors import InputError
+from articulatory.core.timing import FRAME_RATE
+from articulatory.render.canvas import Canvas
+from articulatory.render.drawing import Drawing
+from articulatory.render.lighting import COLOURS
+from articulatory.render.readings import BREATH
+from articulatory.tract.animation import Clip
+from articulatory.tract.measures import AIRFLOWS, measure
+
+# Points (1/72 inch). Four panels fill the width of A4 or Letter.
+PANEL, LABEL, GAP, FOOT = 120, 34, 6, 12
+COLUMNS, MOST_PANELS = 4, 100
+DOTS_PER_INCH = 300
+
+
+def write(clip: Clip, path: Path) -> None:
+    count = len(_frames(clip))
+    if count > MOST_PANELS:
+        raise InputError(
+            f"A figure holds at most {MOST_PANELS} phones, and this has {count}. "
+            "Give a word or a sentence, or write .html."
+        )
+    size = np.array([min(count, COLUMNS), ceil(count / COLUMNS)]) * (PANEL + GAP, PANEL + LABEL + GAP)
+    width, height = (size + (GAP, GAP + FOOT)).tolist()
+    if path.suffix.lower() == ".svg":
+        vectors = RendererSVG(width, height, text := StringIO(), metadata={"Date": None, "Creator": None})
+        _draw(clip, vectors, width, height, 1)
+        vectors.finalize()
+        path.write_text(text.getvalue(), "utf-8")
+    else:
+        scale = DOTS_PER_INCH / 72
+        pixels = RendererAgg(round(scale * width), round(scale * height), 72)
+        _draw(clip, pixels, width, height, scale)
+        picture = np.asarray(pixels.buffer_rgba())
+        imsave(path, picture, format="png", dpi=DOTS_PER_INCH, pil_kwargs={"compress_level": 3})
+
+
+def _frames(clip: Clip) -> list[int]:
+    """A clip with neither phones nor closures is shown at its middle."""
+    frames = [made.frame for made in measure(clip.tongue).articulations if made.label or made.caption]
+    return frames or [len(clip.tongue.pose) // 2]
+
+
+def _draw(clip: Clip, renderer: RendererBase, width: float, height: float, scale: float) -> None:
+    drawing = Drawing(clip)
+    page = Canvas(renderer, Bbox.from_bounds(0, 0, scale * width + 1, scale * height + 1), scale=scale)
+    page.box(0, 0, width + 1, height + 1, COLOURS["air"])
+    for index, frame in enumerate(_frames(clip)):
+        row, column = divmod(index, COLUMNS)
+        left, bottom = GAP + column * (PANEL + GAP), height - (row + 1) * (PANEL + LABEL + GAP)
+        box = Bbox.from_bounds(*scale * np.array([left, bottom + LABEL, PANEL, PANEL]))
+        drawing.draw(Canvas.showing(renderer, box, drawing.section.bounds), frame, drawing.outlines(frame))
+        box = Bbox.from_bounds(*scale * np.array([left + 2, bottom + LABEL + 1, 23, 23]))
+        drawing.draw_palatogram(Canvas.showing(renderer, box, (0, 0, 10, 10)), frame)
+        made = drawing.readings.articulation(frame / FRAME_RATE)
+        middle, name = left + PANEL / 2, made.label if made and made.label else f"{frame / FRAME_RATE:.2f} s"
+        lines = (
+            (name, 13, 20, "ink"),
+            (made.caption if made else "", 6, 10, "ink"),
+            (BREATH[AIRFLOWS[drawing.readings.airflow[frame]]], 5.5, 2.5, "breath"),
+        )
+        for line, size, rise, colour in lines:
+            page.text(line, middle, bottom + rise, size, COLOURS[colour], room=PANEL, anchor=0.5)
+    page.text(f"{clip.warning} {clip.note}", GAP, GAP, 5, COLOURS["faint"], room=width - 2 * GAP)
