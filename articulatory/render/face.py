@@ -111,14 +111,14 @@ def _sheet(side: int, columns: Floats, lip: list[tuple[float, float]], beyond: F
     # Rows follow the edge of the vermilion, which tapers to the corner and has Cupid's bow above.
     lens = (1 - (x / CORNER) ** 2).clip(0)
     taper = 0.1 + 0.9 * lens**0.8 + (side > 0) * (0.09 * bell(x, 5.5, 2.6) - 0.1 * bell(x, 0, 2.4))
-    taper += 0.6 * ramp(x, CORNER, 60)
+    taper += 0.7 * ramp(x, CORNER - 1, 42)
     vermilion = np.minimum(height / border, 1)
     away = height - (1 - taper) * border * vermilion * ramp(height, 28, border)
     skin = _skin(columns, LIP_LINE + side * away)
-    skin[..., 1] -= bulge * np.where(bulge > 0, ramp(x, CORNER + 3, 2) ** 0.8, 0.6 * ramp(x, 29, 23) + 0.4 * lens)
+    skin[..., 1] -= bulge * np.where(bulge > 0, ramp(x, CORNER + 3, 2) ** 0.8, 0.5 * ramp(x, 27, 21) + 0.5 * lens)
     skin[..., 1] += 1.1 * bell(x, CORNER, 2.4) * bell(away, 0, 2.6)  # the pit at the corner
-    skin[..., 2] -= bell(away, 0, 4) * (0.45 * bell(x, 0, 3) - 0.3 * bell(x, 8, 3.5))  # the tubercle
-    skin[..., 2] += 0.45 * bell(away, 0, 4)
+    # The lip line dips under the upper lip's tubercle, which is where the midline's lips meet.
+    skin[..., 2] += bell(away, 0, 4) * (0.3 - 0.3 * bell(x, 0, 3.5) + 0.2 * bell(x, 9, 4) * ramp(x, 0, 4))
     colours = np.broadcast_to(rgb(COLOURS["complexion"]), skin.shape)
     colours = _mix(colours, "flush", 0.3 * bell(x, 42, 13) * bell(skin[..., 2], 16, 14))
     if side > 0:
@@ -129,7 +129,7 @@ def _sheet(side: int, columns: Floats, lip: list[tuple[float, float]], beyond: F
         colours = _mix(colours, "nostril", nostril)
     red = ramp(height, border + 0.9, border - 0.3) * ramp(x, CORNER + 0.8, CORNER - 2.5)
     colours = _mix(colours, "vermilion", red)
-    colours = _mix(colours, "nostril", 0.6 * bell(height, 0, 0.45) * ramp(x, CORNER + 2, CORNER - 1))
+    colours = _mix(colours, "nostril", 0.6 * bell(height, 0, 0.45) * ramp(x, CORNER + 1, CORNER - 2))
 
     depth, share = np.array(INSIDE).T[..., None]
     lining = spline(COLUMNS, columns) @ np.array(LINING)
@@ -170,7 +170,7 @@ def _nose(x: Floats, y: Floats, z: Floats) -> tuple[Floats, Floats]:
     levels = [12, 14.5, 16.5, 19, 22, 26, 30, 35, 42, 50]
     ridge = (spline(levels, z) @ np.array([0, 0.6, 3.6, 10.5, 16.8, 21.2, 22.6, 21.5, 18.3, 14])).clip(0)
     width = np.interp(z, [14, 20, 27, 36, 50], [4.5, 7.5, 10.5, 10, 8.8])
-    bridge = ridge * np.exp(-((x / width) ** 2.4)) * (z > 12)
+    bridge = ridge * np.exp(-(np.abs(x / width) ** 2.4)) * (z > 12)
     wing = 11.5 * ramp(np.hypot((x - 8) / 10.2, (z - 23.3 - 0.1 * (x - 8)) / 8.6), 1.08, 0.1) ** 0.7
     nostril = ramp(np.hypot((x - 7.8) / 4.6, (z - 18.7 + 0.1 * (x - 7.8)) / 2.1), 1.25, 0.55)
     return (bridge**3 + wing**3) ** (1 / 3) - 2 * nostril, 0.85 * nostril
@@ -185,20 +185,20 @@ def _movements(side: int, vertices: Floats, x: Floats, away: Floats, vermilion: 
     _, y, z = np.moveaxis(vertices, -1, 0)
     # As around a crack that is pulled open: an ellipse along the slit, and smooth everywhere else.
     apart = np.sqrt((x + 1j * away) ** 2 - OPENING**2).imag / np.hypot(away, OPENING)
-    below = (0.5 - 0.5 * side * np.abs(apart)) ** 1.25
+    below = (0.5 - 0.5 * side * np.abs(apart).clip(0, 1)) ** 1.25
     near = ramp(away, 25 if side > 0 else 27, 7) * ramp(x, 62, 22)
     jaw = (1 - near) * below * ramp(z, 30, 5) * ramp(y - 1.2 * (z + 45).clip(-40, 25), 70, 10)
 
-    around = ramp(away, 26, 3)
+    around = ramp(away, 28 if side > 0 else 36, 0)
     corner = np.where(x < CORNER, x / CORNER, ramp(x, 75, CORNER - 8) / ramp(np.array(CORNER), 75, CORNER - 8))
     # Rounded lips seal from the corners inwards, so the opening narrows further than the vermilion.
     seal = (1 - 0.6 * OPENING / CORNER) * np.interp(x, [0, OPENING, CORNER + 1.5], [0, 1, 0])
-    seal = seal * ramp(vermilion, 1.3, 0) * around
+    seal = seal * (1 - vermilion / 1.6).clip(0) ** 1.5 * around
     body = np.minimum(vermilion, 1) ** 0.8 * ramp(vermilion, 3.2, 1)
-    pout = body * (0.14 * ramp(x, CORNER, 0) + 0.26 * bell(x, 18, 6))
+    pout = body * (0.1 * ramp(x, CORNER, 0) + 0.17 * bell(x, 17, 6)) * ramp(x, CORNER + 4, CORNER - 4)
     narrow = [
         -0.6 * corner * around - seal,
-        -0.62 * corner**2 * around - 0.16 * body * ramp(x, 32, 10),
+        -0.3 * corner**2 * around - 0.18 * body * ramp(x, 34, 14),
         side * pout,
     ]
     wide = [

@@ -39,8 +39,8 @@ class Head:
 
     def nasal_roof(self) -> Floats:
         """From the nostril back to the top of the pharynx."""
-        front = beside(self.nose[-1], (1.8, 0.2), (1.5, 4.5))
-        cavity = beside(self.nasal_spine, (-14, 16), (-3, 24), (20, 27), (46, 24), (64, 17))
+        front = beside(self.nose[-1], (2.5, -0.6), (4.5, 1.5))
+        cavity = beside(self.nasal_spine, (-13, 12), (-3, 22), (20, 27), (46, 24), (64, 17))
         return np.concatenate([front, cavity, self.wall[:1]])
 
     def skull(self) -> Floats:
@@ -185,7 +185,7 @@ class Head:
         out = np.concatenate([beside(incisor, (0, -1)), beside(lips, (0, 0), (-10, 0), (-17, 0))])
         back = np.concatenate([throat, beside(uvula, (1, -5), (-4, -2))])
         side = np.concatenate([palate[:-4], beside(incisor, (22, 6), (10, 0))])
-        cavity = beside(self.nasal_spine, (62, 10), (44, 13), (18, 14), (-4, 12), (-15, 5), (-19, -2), (-23, -8))
+        cavity = beside(self.nasal_spine, (62, 10), (44, 13), (18, 14), (-4, 11), (-13, 4), (-17, -1), (-22, -7))
         behind = np.concatenate([beside(at, (-2.8, 0)) for at in wall[3:-1]])
         return {
             "oral": np.concatenate([back, palate, beside(incisor, (5.5, 5.5)), out]),

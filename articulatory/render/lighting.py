@@ -27,9 +27,9 @@ COLOURS = {
     "fibre": "#d4737a",
     "complexion": "#e6b99c",
     "flush": "#e6a08e",
-    "vermilion": "#cd726f",
+    "vermilion": "#c97a74",
     "nostril": "#4d2622",
-    "mucosa": "#d98c88",
+    "mucosa": "#e09a95",
     "gum": "#eba39e",
     "enamel": "#fffcf2",
     "contact": "#19c3d6",
@@ -41,11 +41,11 @@ COLOURS = {
 }
 # Direction (right, up, towards the viewer), strength in linear RGB, and how far light wraps past the edge.
 LIGHTS = (
-    ((-0.4, 0.62, 0.68), (0.8, 0.8, 0.79), 0.25),  # key
-    ((0.75, -0.15, 0.6), (0.16, 0.17, 0.2), 0.5),  # fill
+    ((-0.35, 0.55, 0.76), (0.74, 0.75, 0.75), 0.3),  # key
+    ((0.5, -0.5, 0.7), (0.24, 0.24, 0.25), 0.5),  # fill
     ((0.7, 0.5, -0.5), (0.2, 0.24, 0.32), 0.1),  # rim
 )
-AMBIENT = (0.2, 0.14, 0.125)  # warm, as light that has passed through flesh is
+AMBIENT = (0.22, 0.175, 0.15)  # warm, as light that has passed through flesh is
 
 
 def rgb(colour: str) -> Floats:

@@ -73,11 +73,11 @@ class Camera:
             dusk = ((points[:, 1] - model.solid.lips + 0.7 * np.abs(x) - DUSK[0]) / (DUSK[1] - DUSK[0])).clip(0, 1)
             light = 1 - self.paint[:, 4] * (1 - DARKEST) * dusk * (2 - dusk)
         else:
-            light = 1 - self.paint[:, 4] * (self.view.look == "cut") * (-x / 70).clip(0, 0.4)
+            light = 1 - self.paint[:, 4] * (self.view.look == "cut") * (-x / 120).clip(0, 0.3)
         stain, contact = model.stain[used] * (not is_whole), rgb(COLOURS["contact"])
         _shade(vertices, model.normals[used] @ self.axes, self.paint, light, stain, contact, model.matcap)
         picture = self.backdrop.copy()
-        unlit = int(255 * rgb(UNLIT) * (0.35 if is_whole else 1) // 1 @ [1, 1 << 8, 1 << 16])
+        unlit = int(255 * rgb(UNLIT) * (0.2 if is_whole else 1) // 1 @ [1, 1 << 8, 1 << 16])
         _rasterise(picture, np.full(picture.shape, np.inf, np.float32), vertices, self.faces, unlit)
         _shrink(picture, self.picture)
         return self.picture

@@ -53,7 +53,7 @@ class Section:
             )
         ]
         self.contact_pairs = _contact_pairs(head)
-        self.airways = {name: smooth(line) for name, line in head.airways().items()}
+        self.airways = {name: evenly(smooth(line)) for name, line in head.airways().items()}
         front, back = head.glottis
         self.voice = np.linspace(beside(front, (1.5, 0))[0], beside(back, (-1, 0))[0], 41)
         self.voice[:, 0, 2] += 1.3 * np.sin(np.linspace(0, 8 * np.pi, 41))
@@ -75,4 +75,4 @@ def _contact_pairs(head: Head) -> list[tuple[Floats, Floats]]:
     edge, gum = int(incisor[:, 0, 2].argmin()), furthest(cut["upper_teeth"], 1, 0)[0, 1]
     roof = evenly(np.concatenate([incisor[edge:], palate[palate[:, 0, 1] > gum]]))
     lip = evenly(head.upper_lip[-4:])
-    return [(evenly(cut["tongue"]), roof), (evenly(head.lower_lip), np.concatenate([lip, incisor[edge : edge + 2]]))]
+    return [(evenly(cut["tongue"]), roof), (evenly(head.lower_lip[:-1]), np.concatenate([lip, incisor[edge : edge + 2]]))]

@@ -26,16 +26,16 @@ class View(NamedTuple):
 
 
 VIEWS = {
-    "Cut-away": View("cut", 66, 9, (0, 27, -19), (138, 136)),
-    "Face": View("face", 42, 2, (0, 8, -12), (118, 116)),
+    "Cut-away": View("cut", 72, 10, (0, 25, -19), (128, 128)),
+    "Face": View("face", 42, 2, (0, 4, -13), (104, 104)),
     "Front": View("face", 0, 3, (0, -12, -13), (84, 100)),
     "Top": View("tongue", 90, 80, (0, 30, -10), (92, 78)),
 }
 DISTANCE = 420.0  # mm from the camera
 STAIN = (1.3, 0.3)  # mm below the palate over which the tongue takes on the colour of contact
 # In a whole face, light falls to DARKEST over these mm behind the lips' line of closure.
-DUSK, DARKEST = (3.0, 52.0), 0.1
-UNLIT = "#5c2e2c"  # the back of any surface
+DUSK, DARKEST = (9.0, 60.0), 0.14
+UNLIT = "#96595a"  # the back of any surface
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,5 +98,5 @@ def _tongue_colours(tongue: Body, middle: float) -> Floats:
     rest = tongue.modes[:, 0]
     on_top = vertex_normals(rest, tongue.faces)[:, 2].clip(0)
     height = (rest[:, 2] - rest[:, 2].min()) / np.ptp(rest[:, 2])
-    shade = (0.86 + 0.14 * ramp(height, 0.1, 0.8)) * (1 - 0.09 * on_top * bell(rest[:, 0], middle, 1))
+    shade = (0.92 + 0.08 * ramp(height, 0.1, 0.8)) * (1 - 0.09 * on_top * bell(rest[:, 0], middle, 1))
     return rgb(COLOURS["tongue"]) * shade[:, None] ** (0.7, 1.3, 1.2)

@@ -12,8 +12,8 @@ from articulatory.shape.mesh import rim
 # Level with the mouth it is open in front.
 PHARYNX = [(16, 10, 0.6), (22, 15, 0.6), (30, 22, 0.56), (40, 26, 0.55), (44, 25, 0.6), (40, 21, 0.8), (30, 17, 1)]
 # The same below the wall, after the mm (backward, up) from its end.
-LARYNX = [(-5, -5, 19, 10), (-6, -11, 16, 8), (-6, -13, 16, 6), (-6, -15.5, 16, 2.5), (-5, -19, 16, 7),
-          (-2, -26, 18, 9), (0, -34, 18, 9)]  # fmt: skip
+LARYNX = [(1, -5, 25, 12), (1, -11, 23, 9), (-6, -13, 16, 6), (-6, -15.5, 16, 2.5), (-5, -19, 16, 7),
+          (-2, -26, 18, 9), (1, -38, 18, 9)]  # fmt: skip
 
 
 def pharynx(head: Head) -> Body:
@@ -54,7 +54,7 @@ def velum(head: Head, palate: Body) -> Body:
     edge = border[nearness.argmax(axis=1)]
     share = np.linspace(0.45, 1, len(line))[:, None, None, None]
     grid = line[:, None] + share * (edge - line[-1])
-    grid[..., 0, 0] = edge[:, 0, 0]
+    grid[..., 0, 0] = line[-1, 0, 0] + (edge[:, 0, 0] - line[-1, 0, 0]) * np.linspace(0.3, 1, len(line))[:, None]
     return sheet(grid[:, ::-1])
 
 
@@ -65,8 +65,8 @@ def epiglottis(head: Head) -> Body:
     stalk = (outline[0] + outline[-1]) / 2
     grid = stalk + np.sqrt(1 - across**2)[..., None, None] ** 0.6 * (outline - stalk)
     grid[..., 0, 0] += 11 * across
-    grid[..., 0, 1] += 3.5 * across**2
-    return sheet(grid)
+    grid[..., 0, 1] += 2.5 * across**2
+    return sheet(grid[::-1])
 
 
 def rooted(tongue: Body, base: Floats) -> Body:

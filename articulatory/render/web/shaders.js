@@ -17,7 +17,7 @@ export const solidShaders = {
       clearance = mix(min(gap, 2.0 * stain.x), 2.0 * stain.x, whole);
       float x = position.x - middle;
       float deep = clamp((position.y - lips + 0.7 * abs(x) - dusk.x) / (dusk.y - dusk.x), 0.0, 1.0);
-      light = 1.0 - inside * (whole * (1.0 - dusk.z) * deep * (2.0 - deep) + halved * clamp(-x / 70.0, 0.0, 0.4));
+      light = 1.0 - inside * (whole * (1.0 - dusk.z) * deep * (2.0 - deep) + halved * clamp(-x / 120.0, 0.0, 0.3));
       gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
     }`,
   fragmentShader: `
@@ -32,7 +32,7 @@ export const solidShaders = {
       vec4 lit = texture2D(matcap, normalize(facing).xy * 0.49 + 0.5);
       float touch = clamp((clearance - stain.x) / (stain.y - stain.x), 0.0, 1.0);
       vec3 seen = (mix(colour, contact, 0.85 * touch) * lit.rgb + shine * lit.a) * light;
-      gl_FragColor = vec4(gl_FrontFacing ? seen : unlit * (1.0 - 0.65 * whole), 1.0);
+      gl_FragColor = vec4(gl_FrontFacing ? seen : unlit * (1.0 - 0.8 * whole), 1.0);
     }`,
 };
 

@@ -7,7 +7,7 @@ export class Studio {
   constructor(form, offer, viewer) {
     const find = (id) => form.querySelector(`#${id}`);
     Object.assign(this, { form, viewer, find, root: form.parentElement, tools: find("tools") });
-    const { text, compare } = form.elements;
+    const [text, compare] = [find("text"), find("other-text")];
     form.hidden = false;
     for (const [name, options] of Object.entries(offer.choices)) {
       const list = Object.assign(document.createElement("select"), { id: name, name, ariaLabel: name, title: name });
@@ -42,7 +42,9 @@ export class Studio {
     });
     drawChart(find("chart"), offer.chart, async (sound, event) => {
       (event.shiftKey ? compare : target).value = sound.text;
-      if (await this.speak()) this.restAt = viewer.clip.phones.filter((phone) => phone.label)[Number(text.value.length > 3)];
+      if (!(await this.speak())) return;
+      const phones = viewer.clip.phones.filter((phone) => phone.label);
+      this.restAt = phones[phones.length >> 1]; // the sound itself, between its two vowels
     });
     find("show-chart").addEventListener("click", ({ target: button }) => {
       button.ariaPressed = !(find("chart").hidden = !find("chart").hidden);
