@@ -28,7 +28,7 @@ class View(NamedTuple):
 VIEWS = {
     "Cut-away": View("cut", 72, 10, (0, 25, -19), (128, 128)),
     "Face": View("face", 42, 2, (0, 4, -13), (104, 104)),
-    "Front": View("face", 0, 3, (0, -12, -13), (84, 100)),
+    "Front": View("face", 0, 3, (0, -12, -14), (76, 84)),
     "Top": View("tongue", 90, 80, (0, 30, -10), (92, 78)),
 }
 DISTANCE = 420.0  # mm from the camera

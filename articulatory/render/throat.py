@@ -30,16 +30,17 @@ def pharynx(head: Head) -> Body:
 
 
 def nasal_cavity(head: Head) -> Body:
-    """Its right wall, with the three conchae."""
+    """Its right wall, with the two large conchae."""
     floor = head.nasal_floor()
     floor = evenly(floor[: floor[:, 0, 1].argmax() + 1], count=36)
     roof = evenly(smooth(np.concatenate([head.nasal_roof(), evenly(head.wall, 8)[1:3]])), count=36)
     share = np.linspace(1, 0, 25)[:, None]
     grid = floor + share[..., None, None] * (roof - floor)
     along = np.linspace(0, 1, 36)
-    depth = (1.5 + 10 * ramp(along, 0.1, 0.4)) * np.sin(np.pi * share).clip(0) ** 0.4
-    for height, middle, length in ((0.3, 0.5, 0.26), (0.62, 0.54, 0.2), (0.86, 0.6, 0.12)):
-        depth -= 6.5 * bell(share, height, 0.075) * ramp(np.abs(along - middle), length, length / 3)
+    depth = (1.5 + 10 * ramp(along, 0.1, 0.4) + 4 * ramp(along, 0.7, 0.9)) * np.sin(np.pi * share).clip(0) ** 0.4
+    for height, middle, length in ((0.27, 0.5, 0.3), (0.62, 0.53, 0.24)):
+        ends = (1 - ((along - middle) / length) ** 2).clip(0)
+        depth -= 5 * bell(share, height - 0.08 * (1 - ends), 0.1) * ramp(ends, 0, 0.9)
     grid[..., 0, 0] -= depth.clip(0)
     return sheet(grid)
 
@@ -47,14 +48,14 @@ def nasal_cavity(head: Head) -> Body:
 def velum(head: Head, palate: Body) -> Body:
     """Its upper side, which meets the palate's mesh along the arches."""
     line = head.cut["nasal_floor"]
-    line = evenly(line[line[:, 0, 1] > line[0, 0, 1] + 0.55 * np.ptp(line[:, 0, 1])], count=14)
+    line = evenly(line[line[:, 0, 1] > line[0, 0, 1] + 0.88 * np.ptp(line[:, 0, 1])], count=10)
     border = palate.modes[rim(palate.faces)] if len(rim(palate.faces)) else palate.modes
     across = line[-1, 0, 0] + 21 * np.linspace(-1, 1, 21) * np.abs(np.linspace(-1, 1, 21)) ** 0.5
     nearness = border[:, 0, 1] - 6 * np.abs(border[:, 0, 0] - across[:, None])
     edge = border[nearness.argmax(axis=1)]
-    share = np.linspace(0.45, 1, len(line))[:, None, None, None]
+    share = np.linspace(0.8, 1, len(line))[:, None, None, None]
     grid = line[:, None] + share * (edge - line[-1])
-    grid[..., 0, 0] = line[-1, 0, 0] + (edge[:, 0, 0] - line[-1, 0, 0]) * np.linspace(0.3, 1, len(line))[:, None]
+    grid[..., 0, 0] = line[-1, 0, 0] + (edge[:, 0, 0] - line[-1, 0, 0]) * np.linspace(0.7, 1, len(line))[:, None]
     return sheet(grid[:, ::-1])
 
 

@@ -18,6 +18,16 @@ QUIET_CHROMIUM = [
     "--disable-component-update",
     "--disable-sync",
 ]
+WITHOUT_WEBGL = """{
+    const { getContext } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function (kind) {
+        return kind === "2d" ? getContext.call(this, kind) : null;
+    };
+}"""
+
+
+def is_error(message, webgl):
+    return message.type == "error" and (webgl or "WebGL" not in message.text)
 
 
 @pytest.fixture(scope="session")
@@ -91,11 +101,13 @@ def visit(browser):
     """Open an address. The page gains `errors` and `requests`, lists of all that it logged and fetched."""
     context = browser.new_context()
 
-    def open_page(address, width=720, height=600):
+    def open_page(address, width=720, height=600, webgl=False):
         page = context.new_page()
+        if not webgl:  # in software it is slow, and the viewer does without
+            page.add_init_script(WITHOUT_WEBGL)
         page.set_viewport_size({"width": width, "height": height})
         page.errors, page.requests = [], []
-        page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
+        page.on("console", lambda message: is_error(message, webgl) and page.errors.append(message.text))
         page.on("pageerror", lambda error: page.errors.append(str(error)))
         page.on("request", lambda request: page.requests.append(request.url))
         page.goto(address)
@@ -103,3 +115,17 @@ def visit(browser):
 
     yield open_page
     context.close()
+
+
+@pytest.fixture
+def show(visit, tmp_path):
+    """Open a clip's page from file://."""
+
+    def open_clip(clip, **options):
+        path = tmp_path / "it's a #1 🙂.html"
+        clip.save(path)
+        page = visit(path.as_uri(), **options)
+        page.get_by_text(f"0.00 / {clip.duration:.2f} s").wait_for()
+        return page
+
+    return open_clip

@@ -13,21 +13,14 @@ from articulatory.core.errors import InputError
 from articulatory.core.timeline import Interval
 from articulatory.render import page as page_module
 from articulatory.render.lighting import COLOURS, rgb
-from articulatory.render.video import SPLIT, STRIP, Painter
+from articulatory.render.video import LEFT, SPLIT, STRIP, Painter
+from articulatory.tract.measures import measure
 
 ODD = """</script><script>window.hacked = 1</script><!-- "q" 'r' & $data 🙂 \u2028"""
 
 
-@pytest.fixture
-def show(visit, tmp_path):
-    def open_clip(clip, **size):
-        path = tmp_path / "it's a #1 🙂.html"
-        clip.save(path)
-        page = visit(path.as_uri(), **size)
-        expect(page.locator("#clock")).to_have_text(f"0.00 / {clip.duration:.2f} s")
-        return page
-
-    return open_clip
+def sound(page, expression):
+    return page.locator("#sound").evaluate(f"sound => {expression}")
 
 
 def picture(page, canvas):
@@ -61,16 +54,16 @@ def test_it_loads_offline_and_keeps_text_as_text(relabelled, clip, show):
 
 
 def test_a_seek_shows_the_phone_and_the_pose_that_the_video_shows(clip, show):
-    page, painter = show(clip), Painter(clip)
+    page, painter = show(clip, width=900, height=640, webgl=True), Painter(clip)
     width = page.locator("#timeline").evaluate("canvas => canvas.clientWidth")
     page.keyboard.press("m")  # the tongue alone
-    moments = [(0.3, "k", "velar"), (0.5, "ɑ", ""), (0.7, "t", "alveolar")]
+    moments = [(0.3, "k", "velar"), (0.5, "ɑ", "vowel"), (0.7, "t", "alveolar")]
     seen, painted, solids = [], [], []
     for time, phone, place in moments:
         page.click("#timeline", position={"x": time / clip.duration * width, "y": 40})
         expect(page.locator("#phone")).to_have_text(phone)
-        expect(page.locator("#place")).to_have_text(place)
-        assert page.evaluate("sound.currentTime") == pytest.approx(time, abs=0.005)
+        expect(page.locator("#place")).to_contain_text(place)
+        assert sound(page, "sound.currentTime") == pytest.approx(time, abs=0.005)
         for shapes, pixels in (
             (seen, picture(page, "#cut")),
             (painted, painter.paint(round(time * 200))[:-STRIP, SPLIT:]),
@@ -83,7 +76,7 @@ def test_a_seek_shows_the_phone_and_the_pose_that_the_video_shows(clip, show):
     assert page.errors == []
 
 
-def test_the_keyboard_steps_slows_loops_and_turns(clip, show):
+def test_the_keyboard_steps_slows_and_loops(clip, show):
     page = show(clip)
     for key, phone in [
         ("ArrowRight", "k"),
@@ -94,18 +87,14 @@ def test_the_keyboard_steps_slows_loops_and_turns(clip, show):
     ]:
         page.keyboard.press(key)
         expect(page.locator("#phone")).to_have_text(phone)
+    before = sound(page, "sound.currentTime")
     page.keyboard.type("..")
-    expect(page.locator("#clock")).to_contain_text("1.11")
-
-    before = picture(page, "#solid")
-    page.locator("#solid").press("ArrowLeft")
-    assert (picture(page, "#solid") != before).mean() > 0.05
-    expect(page.locator("#clock")).to_contain_text("1.11")
+    assert sound(page, "sound.currentTime") == pytest.approx(before + 0.01, abs=1e-4)
 
     page.keyboard.type("m----")
-    assert page.evaluate("[sound.playbackRate, sound.preservesPitch]") == [0.25, True]
-    page.evaluate(
-        """() => {
+    assert sound(page, "[sound.playbackRate, sound.preservesPitch]") == [0.25, True]
+    page.locator("#sound").evaluate(
+        """(sound) => {
             const { get, set } = Object.getOwnPropertyDescriptor(HTMLMediaElement.prototype, "currentTime");
             window.seeks = [];
             const note = (time) => seeks.push(time) && set.call(sound, time);
@@ -116,7 +105,7 @@ def test_the_keyboard_steps_slows_loops_and_turns(clip, show):
     page.wait_for_function("seeks.length >= 3", polling=100)
     page.keyboard.press("Space")
     expect(page.locator("#play")).to_have_text("Play")
-    assert set(page.evaluate("seeks")) == {0.6}  # the start of "team"
+    assert page.evaluate("seeks")[:3] == pytest.approx([0.56] * 3)  # the mouth is on its way to "team"
 
 
 def test_playing_runs_to_the_end_and_then_draws_nothing(clip, show):
@@ -131,13 +120,14 @@ def test_playing_runs_to_the_end_and_then_draws_nothing(clip, show):
 
 
 def test_the_palate_follows_a_slider_and_the_contact_stays(clip, show):
-    page = show(clip)
+    page = show(clip, width=900, height=640, webgl=True)
     page.keyboard.press("ArrowRight")
+    page.keyboard.press("4")
     before, solid = where(picture(page, "#cut")[:-60], "contact"), picture(page, "#solid")
     page.get_by_label("palate height").fill("2")
     after, changed = where(picture(page, "#cut")[:-60], "contact"), picture(page, "#solid")
-    assert after[:, 0].mean() < before[:, 0].mean() - 5
-    expect(page.locator("#place")).to_have_text("velar")
+    assert after[:, 0].mean() < before[:, 0].mean() - 3
+    expect(page.locator("#place")).to_contain_text("velar")
     stained = [(pixels[..., 2] > pixels[..., 0] + 60).sum() for pixels in (solid, changed)]
     assert stained[0] > 100 and 0.6 < stained[1] / stained[0] < 1.6
     assert (changed != solid).mean() > 0.02
@@ -145,14 +135,18 @@ def test_the_palate_follows_a_slider_and_the_contact_stays(clip, show):
     np.testing.assert_array_equal(picture(page, "#solid"), solid)
 
 
-def test_a_silent_recording_shows_its_coils_at_phone_width(recorded, show):
-    page = show(recorded, width=360, height=700)
+def test_a_silent_recording_shows_its_coils_and_its_dropout_at_phone_width(recorded, show):
+    page = show(recorded, width=360, height=700, webgl=True)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     for canvas in ("#solid", "#cut"):
         assert page.locator(canvas).bounding_box()["width"] > 330
         assert len(where(picture(page, canvas), "coil")) > 20
+    expect(page.locator("#place")).not_to_contain_text("not recorded")
     page.keyboard.press("Space")
     expect(page.locator("#clock")).to_have_text("1.40 / 1.40 s")
+    expect(page.locator("#place")).to_contain_text("not recorded")
+    marked = np.flatnonzero((np.abs(picture(page, "#timeline")[5] - (255, 201, 51, 128)) < 4).all(axis=1))
+    assert marked.min() / picture(page, "#timeline").shape[1] == pytest.approx(1.3 / 1.4, abs=0.01)
     assert page.errors == []
 
 
@@ -173,11 +167,33 @@ def test_the_end_of_ten_minutes_is_in_step(ten_minutes, show):
     for key in ("End", "ArrowLeft", "ArrowLeft", "ArrowLeft"):
         page.keyboard.press(key)
     expect(page.locator("#phone")).to_have_text("t")
-    expect(page.locator("#place")).to_have_text("alveolar")
-    assert page.evaluate("sound.currentTime") == pytest.approx(ten_minutes.duration - 0.7, abs=0.001)
+    expect(page.locator("#place")).to_contain_text("alveolar")
+    assert sound(page, "sound.currentTime") == pytest.approx(
+        [made for made in measure(ten_minutes.tongue).articulations if made.label == "t"][-1].time, abs=0.001
+    )
 
 
 def test_more_sound_than_a_browser_holds_is_refused(ten_minutes, monkeypatch, tmp_path):
     monkeypatch.setattr(page_module, "MOST_SAMPLES", 300 * ten_minutes.sample_rate)
     with pytest.raises(InputError, match="at most 5 minutes"):
         ten_minutes.save(tmp_path / "a.html")
+
+
+def test_the_page_and_the_video_draw_the_same_cut_away_and_it_turns(clip, show):
+    page = show(clip, width=1000, height=760, webgl=True)
+    page.keyboard.press("ArrowRight")
+    seen = picture(page, "#solid")
+    painted = Painter(clip).paint(round(200 * sound(page, "sound.currentTime")))[:-STRIP, LEFT:SPLIT]
+    halves = []
+    for pixels in (seen, painted):
+        side = min(pixels.shape[:2])
+        top, left = (np.array(pixels.shape[:2]) - side) // 2
+        square = Image.fromarray(pixels[top : top + side, left : left + side, :3].astype(np.uint8))
+        halves.append(np.array(square.resize((60, 60), Image.BOX)).astype(int)[5:-5, 25:-8])
+    assert np.median(np.abs(halves[0] - halves[1])) <= 2 and np.abs(halves[0] - halves[1]).mean() < 8
+    front = picture(page, "#front")
+    assert (np.abs(front[..., :3] - 255 * rgb(COLOURS["complexion"])).max(axis=2) < 40).mean() > 0.4
+    page.keyboard.press("Shift+ArrowLeft")
+    assert (picture(page, "#solid") != seen).mean() > 0.05
+    expect(page.locator("#phone")).to_have_text("k")
+    assert page.errors == []

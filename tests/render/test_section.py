@@ -6,6 +6,7 @@ import trimesh
 
 from articulatory.render.scene import Scene, at
 from articulatory.render.section import Section
+from articulatory.render.solid import Solid
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.model import built_in_shape
 from articulatory.shape.surroundings import build_mouth
@@ -13,22 +14,20 @@ from articulatory.tract.constrictions import contacts
 
 
 def touched(clip, frame):
+    """The y of whatever the tongue touches, and of whatever the lower lip does."""
     scene = Scene(clip)
-    weights = scene.weights[frame]
-    return {
-        pair.places[index]
-        for pair in Section(scene).contact_pairs
-        for index in np.flatnonzero(contacts(at(pair.organ, weights), at(pair.target, weights)))
-    }
+    pairs = [[at(line, scene.weights[frame]) for line in pair] for pair in Section(scene).contact_pairs]
+    return [target[contacts(organ, target), 1] for organ, target in pairs]
 
 
-@pytest.mark.parametrize(("frame", "place"), [(60, "velar"), (140, "alveolar"), (220, "bilabial")])
-def test_a_stop_is_marked_at_its_place(clip, frame, place):
-    assert touched(clip, frame) & {"velar", "alveolar", "bilabial"} == {place}
+def test_a_stop_is_marked_at_its_place(clip):
+    assert 30 < touched(clip, 60)[0].mean() < 60
+    assert 0 < touched(clip, 140)[0].mean() < 9
+    assert touched(clip, 220)[1].mean() < -9
 
 
 def test_an_open_vowel_touches_nothing(clip):
-    assert touched(clip, 100) == set()
+    assert [len(points) for points in touched(clip, 100)] == [0, 0]
 
 
 def test_the_tongue_outline_is_the_cut_of_the_mesh(clip):
@@ -36,13 +35,20 @@ def test_the_tongue_outline_is_the_cut_of_the_mesh(clip):
     mesh = trimesh.Trimesh(clip.tongue.vertices(0.3), clip.tongue.faces, process=False)
     segments = trimesh.intersections.mesh_plane(mesh, [1, 0, 0], [0.01, 0, 0])
     cut = np.linspace(segments[:, 0], segments[:, 1], 30).reshape(-1, 3)
-    outline = at(Section(scene).contact_pairs[0].organ, scene.weights[60])
+    outline = at(Section(scene).contact_pairs[0][0], scene.weights[60])
     assert np.linalg.norm(outline[:, None] - cut, axis=2).min(axis=1).max() < 0.1
 
 
-def test_the_velum_lowers_only_for_nasals(clip):
+def test_the_velum_seals_the_nose_but_for_nasals(clip):
     scene = Scene(clip)
-    assert scene.weights[[60, 100, 140, 220], scene.columns["velum"].start].round(2).tolist() == [0, 0, 0, 1]
+    wall = scene.cut("pharynx")[:, 0]
+    gaps = [
+        np.linalg.norm(at(scene.cut("nasal_floor"), scene.weights[frame])[:, None] - wall, axis=2).min()
+        for frame in (60, 140, 220)
+    ]
+    assert max(gaps[:2]) < 2 and gaps[2] > 4
+    drop = at(scene.bodies["palate"].modes, scene.weights[220]) - scene.bodies["palate"].rest.vertices
+    assert drop[:, 2].min() < -2 and not drop[scene.bodies["palate"].rest.vertices[:, 1] < 40].any()
 
 
 def test_a_slider_gives_the_shape_model_s_other_speaker(clip):
@@ -68,4 +74,5 @@ def test_a_model_without_parts_and_a_scanned_palate_can_be_drawn(clip):
     assert scene.sliders == ["mode 1", "mode 2"]
     assert np.abs(scene.bodies["palate"].modes[:, scene.terms.index((1, 0))]).max() > 0.5
     assert all(np.isfinite(layer.line).all() for layer in Section(scene).layers)
-    assert "alveolar" in touched(own, 140)
+    assert 0 < touched(own, 140)[0].mean() < 9
+    assert np.isfinite(Solid(scene, Section(scene).head).body.modes).all()

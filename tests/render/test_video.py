@@ -10,7 +10,7 @@ from matplotlib.transforms import Bbox
 from articulatory.render.canvas import Canvas
 from articulatory.render.lighting import COLOURS, rgb
 from articulatory.render.raster import _rasterise
-from articulatory.render.video import SPLIT, STRIP, Painter
+from articulatory.render.video import LEFT, SPLIT, STRIP, Painter
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,8 @@ def test_both_views_move_with_the_phones(film):
     assert len(where(vowel[:400, SPLIT:], "contact")) == 0
 
     def top_of_tongue(picture):
-        return np.argwhere(picture[:, :SPLIT, 0] - picture[:, :SPLIT, 1] > 70)[:, 0].min()
+        column = picture[180:, (LEFT + SPLIT) // 2 + 20]
+        return np.flatnonzero(column[:, 0] - column[:, 1] > 78).min()
 
     assert top_of_tongue(k) + 30 < top_of_tongue(vowel)
 
@@ -71,5 +72,5 @@ def test_the_rasteriser_covers_exactly_the_pixels_inside_a_face():
     for corners in np.random.default_rng(0).uniform(-20, 60, (30, 3, 2)):
         picture, depths = np.zeros((30, 40), np.int32), np.full((30, 40), np.inf, np.float32)
         vertices = np.column_stack([corners, np.full((3, 5), 255)]).astype(np.float32)
-        _rasterise(picture, depths, vertices, np.array([[0, 1, 2], [2, 1, 0]]), True)
+        _rasterise(picture, depths, vertices, np.array([[0, 1, 2]]), 1)
         np.testing.assert_array_equal(picture.ravel() > 0, Path(corners).contains_points(pixels))

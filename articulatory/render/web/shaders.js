@@ -7,8 +7,8 @@ export const solidShaders = {
     uniform float middle, lips, whole, halved;
     attribute vec3 tint;
     attribute float gloss, inside, gap;
-    varying vec3 facing, colour;
-    varying float shine, light, clearance;
+    centroid varying vec3 facing, colour;
+    centroid varying float shine, light, clearance;
 
     void main() {
       facing = normalMatrix * normal;
@@ -25,8 +25,8 @@ export const solidShaders = {
     uniform vec2 stain;
     uniform vec3 contact, unlit;
     uniform float whole;
-    varying vec3 facing, colour;
-    varying float shine, light, clearance;
+    centroid varying vec3 facing, colour;
+    centroid varying float shine, light, clearance;
 
     void main() {
       vec4 lit = texture2D(matcap, normalize(facing).xy * 0.49 + 0.5);

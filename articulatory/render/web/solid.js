@@ -11,7 +11,7 @@ export class SolidView {
   constructor(canvas, front, onChange) {
     this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true, preserveDrawingBuffer: true });
     Object.assign(this, { front, onChange, scene: new THREE.Scene(), picture: document.createElement("canvas") });
-    [this.camera, this.frontCamera] = [0, 1].map(() => new THREE.PerspectiveCamera(20, 1, 40, 2000));
+    [this.camera, this.frontCamera] = [0, 1].map(() => new THREE.PerspectiveCamera(20, 1, 60, 1200));
     for (const camera of [this.camera, this.frontCamera]) camera.up.set(0, 0, 1);
     this.orbit = new THREE.OrbitControls(this.camera, canvas);
     this.orbit.addEventListener("change", onChange);
@@ -173,7 +173,7 @@ function makeModel({ solid, colours }) {
 function makeCut([[x, front, bottom], [, back, top]], canvas) {
   const geometry = new THREE.BufferGeometry();
   const corners = [[0, 0], [1, 0], [1, 1], [0, 0], [1, 1], [0, 1]];
-  const positions = corners.flatMap(([u, v]) => [x + 0.05, u ? back : front, v ? top : bottom]);
+  const positions = corners.flatMap(([u, v]) => [x + 0.4, u ? back : front, v ? top : bottom]);
   geometry.setAttribute("position", new THREE.BufferAttribute(new Float32Array(positions), 3));
   geometry.setAttribute("uv", new THREE.BufferAttribute(new Float32Array(corners.flat()), 2));
   const picture = new THREE.CanvasTexture(canvas);
