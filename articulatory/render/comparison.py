@@ -13,7 +13,9 @@ from articulatory.tract.measures import measure
 
 def in_step(other: Clip, clip: Clip, legend: str) -> Clip:
     """`other`, without its sound, stretched so that corresponding phones peak at the same moment."""
-    own, theirs = ([made for made in measure(each.tongue).articulations if made.label] for each in (clip, other))
+    own, theirs = (
+        [made for made in measure(each.tongue).articulations if made.label] for each in (clip, other)
+    )
     matcher = SequenceMatcher(None, [made.label for made in own], [made.label for made in theirs], False)
     knots = {0: 0}
     for _, start, end, other_start, other_end in matcher.get_opcodes():
@@ -25,4 +27,6 @@ def in_step(other: Clip, clip: Clip, legend: str) -> Clip:
     tongue = other.tongue
     values = {name: along(tongue[name], np.arange(len(tongue.pose)), frames) for name in tongue.given}
     ends = np.interp([phone.end * FRAME_RATE for phone in other.phones], there, here) / FRAME_RATE
-    return Clip(replace(tongue.changed(tongue.mouth, values), timeline=other.timeline.timed(ends)), note=legend)
+    return Clip(
+        replace(tongue.changed(tongue.mouth, values), timeline=other.timeline.timed(ends)), note=legend
+    )

@@ -6,14 +6,21 @@ from articulatory.core.arrays import Floats
 from articulatory.core.timing import FRAME_RATE
 from articulatory.render.canvas import Canvas
 from articulatory.render.lighting import COLOURS
-from articulatory.render.readings import DRIFT, MARKED, NOWHERE, STRIDE, Readings, electrode_positions, palate_outline
+from articulatory.render.readings import (
+    DRIFT,
+    MARKED,
+    NOWHERE,
+    STRIDE,
+    Readings,
+    electrode_positions,
+    palate_outline,
+)
 from articulatory.render.scene import Scene, at
 from articulatory.render.section import Section
 from articulatory.shape.mesh import unit
 from articulatory.tract.animation import Clip
 from articulatory.tract.constrictions import contacts
 from articulatory.tract.measures import AIRFLOWS, ELECTRODES
-
 
 
 class Drawing:
@@ -63,10 +70,14 @@ class Drawing:
         way = at(airways.get(airflow, airways["oral"]), self.scene.weights[frame])[:, 1:]
         if stop > NOWHERE:
             way = way[: np.flatnonzero(way[:, 0] > stop).max(initial=0)]
-        marks = np.arange(0 if stop > NOWHERE else int(frame * DRIFT / FRAME_RATE) % STRIDE, len(way) - 1, STRIDE)
+        marks = np.arange(
+            0 if stop > NOWHERE else int(frame * DRIFT / FRAME_RATE) % STRIDE, len(way) - 1, STRIDE
+        )
         onward = unit(way[marks + 1] - way[marks])
         for point, ahead, aside in zip(way[marks], onward, onward[:, ::-1] * (1, -1), strict=True):
-            canvas.line(point - 1.3 * ahead * [[1], [0], [1]] + aside * [[1], [0], [-1]], None, COLOURS["breath"], 0.5)
+            canvas.line(
+                point - 1.3 * ahead * [[1], [0], [1]] + aside * [[1], [0], [-1]], None, COLOURS["breath"], 0.5
+            )
 
     def draw_palatogram(self, canvas: Canvas, frame: int) -> None:
         """In a square from (0, 0) to (10, 10), with the incisors at the top."""

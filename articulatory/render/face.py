@@ -115,7 +115,9 @@ def _sheet(side: int, columns: Floats, lip: list[tuple[float, float]], beyond: F
     vermilion = np.minimum(height / border, 1)
     away = height - (1 - taper) * border * vermilion * ramp(height, 28, border)
     skin = _skin(columns, LIP_LINE + side * away)
-    skin[..., 1] -= bulge * np.where(bulge > 0, ramp(x, CORNER + 3, 2) ** 0.8, 0.5 * ramp(x, 27, 21) + 0.5 * lens)
+    skin[..., 1] -= bulge * np.where(
+        bulge > 0, ramp(x, CORNER + 3, 2) ** 0.8, 0.5 * ramp(x, 27, 21) + 0.5 * lens
+    )
     skin[..., 1] += 1.1 * bell(x, CORNER, 2.4) * bell(away, 0, 2.6)  # the pit at the corner
     # The lip line dips under the upper lip's tubercle, which is where the midline's lips meet.
     skin[..., 2] += bell(away, 0, 4) * (0.3 - 0.3 * bell(x, 0, 3.5) + 0.2 * bell(x, 9, 4) * ramp(x, 0, 4))
@@ -190,7 +192,9 @@ def _movements(side: int, vertices: Floats, x: Floats, away: Floats, vermilion: 
     jaw = (1 - near) * below * ramp(z, 30, 5) * ramp(y - 1.2 * (z + 45).clip(-40, 25), 70, 10)
 
     around = ramp(away, 28 if side > 0 else 36, 0)
-    corner = np.where(x < CORNER, x / CORNER, ramp(x, 75, CORNER - 8) / ramp(np.array(CORNER), 75, CORNER - 8))
+    corner = np.where(
+        x < CORNER, x / CORNER, ramp(x, 75, CORNER - 8) / ramp(np.array(CORNER), 75, CORNER - 8)
+    )
     # Rounded lips seal from the corners inwards, so the opening narrows further than the vermilion.
     seal = (1 - 0.6 * OPENING / CORNER) * np.interp(x, [0, OPENING, CORNER + 1.5], [0, 1, 0])
     seal = seal * (1 - vermilion / 1.6).clip(0) ** 1.5 * around

@@ -34,7 +34,7 @@ def write(clip: Clip, path: Path) -> None:
             "Give a word or a sentence, or write .html."
         )
     size = np.array([min(count, COLUMNS), ceil(count / COLUMNS)]) * (PANEL + GAP, PANEL + LABEL + GAP)
-    width, height = (size + (GAP, GAP + FOOT)).tolist()
+    width, height = np.add(size, (GAP, GAP + FOOT)).tolist()
     if path.suffix.lower() == ".svg":
         vectors = RendererSVG(width, height, text := StringIO(), metadata={"Date": None, "Creator": None})
         _draw(clip, vectors, width, height, 1)

@@ -87,7 +87,9 @@ def encode_glb(clip: Clip) -> bytes:
 def _face_parts(body: Body) -> dict[str, Body]:
     face = average_face()
     lips = face.lip[body.faces].sum(axis=1)
-    is_skin = (face.inside[body.faces].max(axis=1) == 0) & (face.vertices[body.faces, 1].min(axis=1) < FACE_DEPTH)
+    is_skin = (face.inside[body.faces].max(axis=1) == 0) & (
+        face.vertices[body.faces, 1].min(axis=1) < FACE_DEPTH
+    )
     chosen = {"upper_lip": lips == 3, "lower_lip": lips == -3, "face": is_skin & (np.abs(lips) < 3)}
     return {name: part_of(body, body.faces[faces]) for name, faces in chosen.items()}
 

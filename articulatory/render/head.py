@@ -26,7 +26,8 @@ class Head:
         heights = face.vertices[face.profiles[0], 2]
         self.nose, self.upper_face = upper[heights > 19.5], upper[heights < 15.8]
         self.upper_lip, self.lower_lip = (
-            scene.bodies["face"].modes[line[(face.lip[line] != 0) & (face.inside[line] < 0.95)]] for line in face.profiles
+            scene.bodies["face"].modes[line[(face.lip[line] != 0) & (face.inside[line] < 0.95)]]
+            for line in face.profiles
         )
         self.nasal_spine = cut["nasal_floor"][0]
         self.chin = furthest(cut["lower_gum"], 0, -1)
@@ -152,7 +153,12 @@ class Head:
         box = np.concatenate([box, box[-2::-1] * (1, -1), [(1, 0)]])
         levels = evenly(self.wall, count=6)[1:]
         levels = np.concatenate([levels, beside(self.neck, (1.5, -16.5), (4, -33))])
-        return [maxilla, np.concatenate([crest, body]), hyoid, *(beside(at, *box + (5.5, 0)) for at in levels)]
+        return [
+            maxilla,
+            np.concatenate([crest, body]),
+            hyoid,
+            *(beside(at, *np.add(box, (5.5, 0))) for at in levels),
+        ]
 
     def cartilages(self) -> list[Floats]:
         """Thyroid and cricoid."""
@@ -176,7 +182,9 @@ class Head:
         glottis = self.glottis.mean(axis=0)
         wall = evenly(self.wall[::-1], 12)
         uvula = furthest(self.cut["nasal_floor"], 0, -1)
-        throat = np.concatenate([beside(glottis, (1, 4), (3.5, 12)), *(beside(at, (-2.8, 0)) for at in wall[1:3])])
+        throat = np.concatenate(
+            [beside(glottis, (1, 4), (3.5, 12)), *(beside(at, (-2.8, 0)) for at in wall[1:3])]
+        )
         palate = evenly(self.cut["palate"][::-1], 7)[1:-1]
         slope = np.gradient(palate[:, 0, 1:], axis=0) @ [[0, 1], [-1, 0]]
         palate[:, 0, 1:] += slope / np.hypot(*slope.T)[:, None] * np.linspace(2.6, 0.9, len(palate))[:, None]
@@ -185,7 +193,9 @@ class Head:
         out = np.concatenate([beside(incisor, (0, -1)), beside(lips, (0, 0), (-10, 0), (-17, 0))])
         back = np.concatenate([throat, beside(uvula, (1, -5), (-4, -2))])
         side = np.concatenate([palate[:-4], beside(incisor, (22, 6), (10, 0))])
-        cavity = beside(self.nasal_spine, (62, 10), (44, 13), (18, 14), (-4, 11), (-13, 4), (-17, -1), (-22, -7))
+        cavity = beside(
+            self.nasal_spine, (62, 10), (44, 13), (18, 14), (-4, 11), (-13, 4), (-17, -1), (-22, -7)
+        )
         behind = np.concatenate([beside(at, (-2.8, 0)) for at in wall[3:-1]])
         return {
             "oral": np.concatenate([back, palate, beside(incisor, (5.5, 5.5)), out]),

@@ -29,9 +29,9 @@ from articulatory.tract.measures import AIRFLOWS, ELECTRODES, measure
 # The modules of web/, each after those that it imports.
 VIEWER_SCRIPTS = (
     "clip", "canvas", "player", "timeline", "transcript", "section", "readings", "roof", "shaders", "solid",
-    "controls", "viewer",
+    "controls", "verdicts", "viewer",
 )  # fmt: skip
-PAGE_SCRIPTS = ("chart", "studio", "main")
+PAGE_SCRIPTS = ("chart", "listening", "studio", "main")
 SLIDERS = 5
 MATCAP_SIZE = 64
 PRECISION = 0.004  # mm: coarser steps would show as a grain in the highlights
@@ -94,6 +94,8 @@ def page_data(clip: Clip) -> dict[str, Any]:
         "solid": _solid(scene, section),
         "roof": _roof(scene),
         "section": _section(scene, section),
+        "verdicts": [verdict._asdict() for verdict in clip.verdicts],
+        "verdictWords": [word.label for word in (clip.compared or clip).words] if clip.verdicts else [],
         "compared": clip.compared and _compared(clip.compared),
     }
 
@@ -123,7 +125,13 @@ def _words(clip: Clip) -> list[dict[str, Any]]:
         before = clip.text[cursor : found.start()] if found else ""
         cursor = found.end() if found else cursor
         words.append(
-            {"label": word.label, "start": word.start, "end": word.end, "before": before, "spelled": found[0] if found else ""}
+            {
+                "label": word.label,
+                "start": word.start,
+                "end": word.end,
+                "before": before,
+                "spelled": found[0] if found else "",
+            }
         )
     return words
 
@@ -235,12 +243,12 @@ def _pack(values: Floats, step: float) -> dict[str, Any]:
 @cache
 def viewer_script() -> str:
     """JavaScript that defines the class Viewer, with its markup, its styles and three.js."""
-    markup = f"<style>:host {{ {_colours()} }}\n{_source('controls.css')}{_source('viewer.css')}</style>"
+    markup = f"<style>{_style(':host', 'viewer')}</style>{_source('viewer.html')}"
     return "\n".join(
         [
             f"/* three.js\n{_source('vendor/three.LICENSE')}*/",
             _source("vendor/three.min.js"),
-            f"const MARKUP = {json.dumps(markup + _source('viewer.html'))};",
+            f"const MARKUP = {json.dumps(markup)};",
             _joined(VIEWER_SCRIPTS),
         ]
     )
@@ -249,13 +257,16 @@ def viewer_script() -> str:
 @cache
 def _assets() -> dict[str, str]:
     return {
-        "style": f":root {{ {_colours()} }}\n{_source('controls.css')}{_source('page.css')}",
+        "style": _style(":root", "page"),
         "script": f"{viewer_script()}\n{_joined(PAGE_SCRIPTS)}",
     }
 
 
-def _colours() -> str:
-    return " ".join(f"--{name}: {colour};" for name, colour in COLOURS.items())
+def _style(root: str, own: str) -> str:
+    colours = " ".join(f"--{name}: {colour};" for name, colour in COLOURS.items())
+    return f"{root} {{ {colours} }}\n" + "".join(
+        _source(f"{name}.css") for name in ("controls", own, "verdicts")
+    )
 
 
 def _joined(modules: tuple[str, ...]) -> str:

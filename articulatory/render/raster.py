@@ -70,7 +70,9 @@ class Camera:
         vertices[:, :3] = self.project(points) * np.float32([OVERSAMPLING, OVERSAMPLING, 1])
         vertices[:, 6] = x = points[:, 0] - np.float32(model.scene.middle)
         if is_whole:
-            dusk = ((points[:, 1] - model.solid.lips + 0.7 * np.abs(x) - DUSK[0]) / (DUSK[1] - DUSK[0])).clip(0, 1)
+            dusk = ((points[:, 1] - model.solid.lips + 0.7 * np.abs(x) - DUSK[0]) / (DUSK[1] - DUSK[0])).clip(
+                0, 1
+            )
             light = 1 - self.paint[:, 4] * (1 - DARKEST) * dusk * (2 - dusk)
         else:
             light = 1 - self.paint[:, 4] * (self.view.look == "cut") * (-x / 120).clip(0, 0.3)
@@ -104,10 +106,19 @@ def _normals(points: Floats, faces: Ints) -> Floats:
 
 @numba.njit(cache=True, fastmath=True)
 def _shade(
-    vertices: Floats, normals: Floats, paint: Floats, light: Floats, stain: Floats, contact: Floats, ball: Floats
+    vertices: Floats,
+    normals: Floats,
+    paint: Floats,
+    light: Floats,
+    stain: Floats,
+    contact: Floats,
+    ball: Floats,
 ) -> None:
     for at in range(len(vertices)):
-        row, column = int((normals[at, 1] * 0.49 + 0.5) * len(ball)), int((normals[at, 0] * 0.49 + 0.5) * len(ball))
+        row, column = (
+            int((normals[at, 1] * 0.49 + 0.5) * len(ball)),
+            int((normals[at, 0] * 0.49 + 0.5) * len(ball)),
+        )
         for k in range(3):
             colour = paint[at, k] + stain[at] * (contact[k] - paint[at, k])
             lit = colour * ball[row, column, k] + paint[at, 3] * ball[row, column, 3]
@@ -171,7 +182,10 @@ def _shrink(picture: Ints, out: Ints) -> None:
                     even += picture[OVERSAMPLING * y + i, OVERSAMPLING * x + j] & 0xFF00FF
                     odd += picture[OVERSAMPLING * y + i, OVERSAMPLING * x + j] >> 8 & 0xFF00FF
             out[y, x, 0], out[y, x, 2] = (even & 0xFFFF) // OVERSAMPLING**2, (even >> 16) // OVERSAMPLING**2
-            out[y, x, 1], out[y, x, 3] = (odd & 0xFFFF) // OVERSAMPLING**2, ((odd >> 16) - 2) * 255 // OVERSAMPLING**2
+            out[y, x, 1], out[y, x, 3] = (
+                (odd & 0xFFFF) // OVERSAMPLING**2,
+                ((odd >> 16) - 2) * 255 // OVERSAMPLING**2,
+            )
 
 
 @numba.njit(cache=True)

@@ -10,8 +10,8 @@ import numpy as np
 from articulatory.core.arrays import Floats, Ints, Mask
 from articulatory.render.face import BACK, BOTTOM, LIP_LINE, OPENING, TOP, average_face
 from articulatory.render.sheets import Body, ramp, spline
-from articulatory.shape.mesh import Mesh
 from articulatory.shape.jaw import jaw_modes
+from articulatory.shape.mesh import Mesh
 from articulatory.shape.midline import midline
 from articulatory.shape.model import ShapeModel
 from articulatory.shape.mouth import CARRIERS, moved
@@ -117,7 +117,9 @@ class Scene:
         for coil, share in face.carried.items():
             self._carry(modes, coil, share)
         for name, change in face.shapes.items():
-            modes[:, self.columns[name]] = change[:, None] * (width * abs(WIDENING[name]) if name in WIDENING else 1)
+            modes[:, self.columns[name]] = change[:, None] * (
+                width * abs(WIDENING[name]) if name in WIDENING else 1
+            )
         return Body(modes, face.faces)
 
     def _lower_velum(self) -> None:

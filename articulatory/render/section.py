@@ -25,7 +25,9 @@ class Section:
     def __init__(self, scene: Scene) -> None:
         self.head = head = Head(scene)
         tongue = head.cut["tongue"]
-        self.fold = _layer(head.vocal_fold(), "muscle", "fibre", 0.3)  # it lies beside the midline, in the air
+        self.fold = _layer(
+            head.vocal_fold(), "muscle", "fibre", 0.3
+        )  # it lies beside the midline, in the air
         self.layers = [
             _layer(head.jaw(), "skin"),
             _layer(head.geniohyoid(), "muscle", None),
@@ -69,10 +71,13 @@ def _layer(controls: Floats, fill: str | None, stroke: str | None = "ink", width
 
 
 def _contact_pairs(head: Head) -> list[tuple[Floats, Floats]]:
-    """Each organ with what it can touch: the tongue incisor and palate, the lower lip upper lip and incisor."""
+    """The tongue against incisor and palate, and the lower lip against upper lip and incisor."""
     cut = head.cut
     incisor, palate = free_edge(cut["upper_teeth"], -1, 0.6), cut["palate"]
     edge, gum = int(incisor[:, 0, 2].argmin()), furthest(cut["upper_teeth"], 1, 0)[0, 1]
     roof = evenly(np.concatenate([incisor[edge:], palate[palate[:, 0, 1] > gum]]))
     lip = evenly(head.upper_lip[-4:])
-    return [(evenly(cut["tongue"]), roof), (evenly(head.lower_lip[:-1]), np.concatenate([lip, incisor[edge : edge + 2]]))]
+    return [
+        (evenly(cut["tongue"]), roof),
+        (evenly(head.lower_lip[:-1]), np.concatenate([lip, incisor[edge : edge + 2]])),
+    ]

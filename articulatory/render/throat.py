@@ -10,14 +10,24 @@ from articulatory.shape.mesh import rim
 
 # Rows of the pharynx and larynx: mm forward to the far end, half the width, and how far round it goes.
 # Level with the mouth it is open in front.
-PHARYNX = [(16, 10, 0.6), (22, 15, 0.6), (30, 22, 0.56), (40, 26, 0.55), (44, 25, 0.6), (40, 21, 0.8), (30, 17, 1)]
+PHARYNX = [
+    (16, 10, 0.6),
+    (22, 15, 0.6),
+    (30, 22, 0.56),
+    (40, 26, 0.55),
+    (44, 25, 0.6),
+    (40, 21, 0.8),
+    (30, 17, 1),
+]
 # The same below the wall, after the mm (backward, up) from its end.
 LARYNX = [(1, -5, 25, 12), (1, -11, 23, 9), (-6, -13, 16, 6), (-6, -15.5, 16, 2.5), (-5, -19, 16, 7),
           (-2, -26, 18, 9), (1, -38, 18, 9)]  # fmt: skip
 
 
 def pharynx(head: Head) -> Body:
-    back = np.concatenate([evenly(head.wall, count=len(PHARYNX)), beside(head.neck, *(row[:2] for row in LARYNX))])
+    back = np.concatenate(
+        [evenly(head.wall, count=len(PHARYNX)), beside(head.neck, *(row[:2] for row in LARYNX))]
+    )
     sizes = np.array([*PHARYNX, *((*row[2:], 1) for row in LARYNX)])
     rows = np.linspace(0, len(back) - 1, 3 * len(back) - 2)
     reach, width, turn = (np.interp(rows, np.arange(len(back)), size)[:, None] for size in sizes.T)
@@ -37,7 +47,9 @@ def nasal_cavity(head: Head) -> Body:
     share = np.linspace(1, 0, 25)[:, None]
     grid = floor + share[..., None, None] * (roof - floor)
     along = np.linspace(0, 1, 36)
-    depth = (1.5 + 10 * ramp(along, 0.1, 0.4) + 4 * ramp(along, 0.7, 0.9)) * np.sin(np.pi * share).clip(0) ** 0.4
+    depth = (1.5 + 10 * ramp(along, 0.1, 0.4) + 4 * ramp(along, 0.7, 0.9)) * np.sin(np.pi * share).clip(
+        0
+    ) ** 0.4
     for height, middle, length in ((0.27, 0.5, 0.3), (0.62, 0.53, 0.24)):
         ends = (1 - ((along - middle) / length) ** 2).clip(0)
         depth -= 5 * bell(share, height - 0.08 * (1 - ends), 0.1) * ramp(ends, 0, 0.9)
@@ -55,7 +67,9 @@ def velum(head: Head, palate: Body) -> Body:
     edge = border[nearness.argmax(axis=1)]
     share = np.linspace(0.8, 1, len(line))[:, None, None, None]
     grid = line[:, None] + share * (edge - line[-1])
-    grid[..., 0, 0] = line[-1, 0, 0] + (edge[:, 0, 0] - line[-1, 0, 0]) * np.linspace(0.7, 1, len(line))[:, None]
+    grid[..., 0, 0] = (
+        line[-1, 0, 0] + (edge[:, 0, 0] - line[-1, 0, 0]) * np.linspace(0.7, 1, len(line))[:, None]
+    )
     return sheet(grid[:, ::-1])
 
 

@@ -53,8 +53,12 @@ class Painter:
         self.renderer = renderer = RendererAgg(WIDTH, HEIGHT, 72)
         self.whole = Canvas(renderer, Bbox.from_bounds(0, 0, WIDTH, HEIGHT))
         self.solid = Canvas(renderer, Bbox.from_extents(LEFT, STRIP, SPLIT, HEIGHT), (0, HEIGHT - STRIP))
-        self.cut = Canvas.showing(renderer, Bbox.from_extents(SPLIT, STRIP, WIDTH, HEIGHT), drawing.section.bounds)
-        self.palate = Canvas.showing(renderer, Bbox.from_bounds(LEFT - 128, STRIP + 126, 114, 114), (0, 0, 10, 10))
+        self.cut = Canvas.showing(
+            renderer, Bbox.from_extents(SPLIT, STRIP, WIDTH, HEIGHT), drawing.section.bounds
+        )
+        self.palate = Canvas.showing(
+            renderer, Bbox.from_bounds(LEFT - 128, STRIP + 126, 114, 114), (0, 0, 10, 10)
+        )
 
     def paint(self, frame: int) -> Ints:
         """uint8 (HEIGHT, WIDTH, 4), which the next call paints over."""

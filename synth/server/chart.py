@@ -5,8 +5,8 @@ from typing import Any
 from articulatory.core.phones import describe
 
 PLACES = (
-    "bilabial", "labiodental", "dental", "alveolar", "postalveolar", "retroflex", "palatal", "velar", "uvular",
-    "glottal",
+    "bilabial", "labiodental", "dental", "alveolar", "postalveolar", "retroflex", "palatal", "velar",
+    "uvular", "glottal",
 )  # fmt: skip
 # One cell for each place.
 CONSONANTS = {
@@ -43,7 +43,9 @@ def chart() -> dict[str, Any]:
     vowels = []
     for row, (height, cells) in enumerate(VOWELS.items()):
         down = row / (len(VOWELS) - 1)
-        for column, (depth, cell) in enumerate(zip(("front", "central", "back"), cells.split("|"), strict=True)):
+        for column, (depth, cell) in enumerate(
+            zip(("front", "central", "back"), cells.split("|"), strict=True)
+        ):
             back = 0.2 + 0.3 * column if height == "near-close" else column / 2
             middle, letters = SLANT * down + back * (100 - SLANT * down), cell.split()
             for index, letter in enumerate(letters):
@@ -54,5 +56,15 @@ def chart() -> dict[str, Any]:
 
 def _sound(letter: str, name: str, text: str) -> dict[str, Any]:
     features = describe(letter)
-    kind = ("rounded " * ("rounding" in features)) if "vowel" in features else "voiceless " if "voiceless" in features else "voiced "
-    return {"letter": letter, "name": "voiced labial-velar approximant" if letter == "w" else kind + name, "text": text}
+    kind = (
+        ("rounded " * ("rounding" in features))
+        if "vowel" in features
+        else "voiceless "
+        if "voiceless" in features
+        else "voiced "
+    )
+    return {
+        "letter": letter,
+        "name": "voiced labial-velar approximant" if letter == "w" else kind + name,
+        "text": text,
+    }

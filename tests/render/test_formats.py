@@ -98,10 +98,10 @@ def test_video_without_its_extra_says_what_to_install(monkeypatch):
         writer(Path("a.mp4"))
 
 
-def test_writers_other_than_video_import_nothing_slow():
+def test_writers_other_than_pictures_import_nothing_slow():
     code = (
         "import sys; from articulatory.render.formats import *\n"
-        "[writer(Path('a' + suffix)) for suffix in suffixes() if suffix != '.mp4']\n"
+        "[writer(Path('a' + suffix)) for suffix in suffixes() if suffix not in ('.mp4', '.png', '.svg')]\n"
         "print(*{'scipy', 'numba', 'torch', 'matplotlib', 'trimesh'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []

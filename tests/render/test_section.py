@@ -1,7 +1,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pytest
 import trimesh
 
 from articulatory.render.scene import Scene, at

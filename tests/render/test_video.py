@@ -54,7 +54,7 @@ def test_the_sound_is_in_step(film):
 def test_measured_coils_are_drawn_on_the_tongue_until_they_drop_out(recorded):
     painter = Painter(recorded)
     before = len(where(painter.paint(140), "coil"))
-    np.testing.assert_allclose(painter.scene.measured[140, 0, 0], 0, atol=0.1)  # back on the midline
+    np.testing.assert_allclose(painter.drawing.scene.measured[140, 0, 0], 0, atol=0.1)  # back on the midline
     assert before > 2 * len(where(painter.paint(279), "coil")) > 0  # only the face coils are left
 
 

@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from articulatory.core.phones import is_syllabic
 from articulatory.render.page import page_data, viewer_script
 from articulatory.shape.model import built_in_shape
 from articulatory.tract.animation import join_animations
@@ -33,7 +34,8 @@ def long_clip(clip):
 
 
 def settled(page):
-    page.evaluate("async () => { await new Promise(requestAnimationFrame); await new Promise(requestAnimationFrame); }")
+    frame = "await new Promise(requestAnimationFrame);"
+    page.evaluate(f"async () => {{ {frame} {frame} }}")
 
 
 def now(page):
@@ -69,7 +71,8 @@ def test_narrowings_have_a_place_too(say, show):
 def test_a_vowel_never_has_its_neighbour_s_place(say, show):
     speech = say("About lazy groups.")
     seen = list(steps(show(speech), speech))
-    assert [place for phone, place, *_ in seen if phone in "ə aʊ eɪ i u".split() and re.search(PLACES, place)] == []
+    vowels = [place for phone, place, *_ in seen if is_syllabic(phone)]
+    assert len(vowels) == 5 and not re.search(PLACES, " ".join(vowels))
     assert seen[-1][0] == "s" and "alveolar" in seen[-1][1]
 
 
@@ -176,7 +179,10 @@ def test_paper_keeps_the_shapes(clip, show):
     shapes = []
     cut = page.locator("#cut")
     box = cut.bounding_box()
-    for content in (b64decode(cut.evaluate("cut => cut.toDataURL()").partition(",")[2]), page.screenshot(clip=box)):
+    for content in (
+        b64decode(cut.evaluate("cut => cut.toDataURL()").partition(",")[2]),
+        page.screenshot(clip=box),
+    ):
         pixels = np.array(Image.open(BytesIO(content)).convert("RGB")).astype(int)
         rows, columns = np.ptp(np.argwhere(np.abs(pixels - (229, 138, 141)).max(axis=2) < 4), axis=0)
         shapes.append(rows / columns)
@@ -185,7 +191,9 @@ def test_paper_keeps_the_shapes(clip, show):
 
 def test_a_warning_and_a_model_s_terms_are_shown_as_text(clip, show):
     shape = replace(built_in_shape(), terms="Research only <b>")
-    page = show(replace(clip, tongue=replace(clip.tongue, shape=lambda: shape), warning="The text was <i>forced."))
+    page = show(
+        replace(clip, tongue=replace(clip.tongue, shape=lambda: shape), warning="The text was <i>forced.")
+    )
     expect(page.get_by_role("alert")).to_have_text("The text was <i>forced.")
     page.get_by_text("Terms of the tongue model").click()
     expect(page.get_by_text("Research only <b>")).to_be_visible()

@@ -2,11 +2,11 @@
 import { contextShowing, dots, paint } from "./canvas.js";
 import { intervalAt } from "./clip.js";
 
-export function showReadings(part, { readings, colours, frames, compared, symbols }, { time, frame, phone }) {
+export function showReadings(part, { readings, colours, frames, frameRate, compared, symbols }, { time, frame, phone }) {
   const other = compared && intervalAt(compared.phones, time);
   const texts = {
     phone: (intervalAt(symbols, time) ?? phone)?.label,
-    place: intervalAt(readings.dropouts, time) ? readings.dropout : phone?.caption,
+    place: intervalAt(readings.dropouts, frame / frameRate) ? readings.dropout : phone?.caption,
     breath: readings.airflows[readings.airflow[frame]].caption,
     voicing: readings.voiced[frame] ? "vocal folds vibrate" : "",
     other: compared && `— ${compared.note}${other?.label ? `: ${other.label}, ${other.caption}` : ""}`,

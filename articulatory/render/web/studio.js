@@ -1,5 +1,6 @@
 // The text boxes, chart and downloads of `tonguesynth serve`.
 import { drawChart } from "./chart.js";
+import { addListening } from "./listening.js";
 
 export class Studio {
   shown = null; // the fields behind the clip on screen; null if it came from elsewhere, such as a recording
@@ -51,6 +52,7 @@ export class Studio {
     });
     viewer.host.addEventListener("ended", () => this.restAt && viewer.seek(this.restAt.time));
     addEventListener("popstate", () => this.restore());
+    addListening(this);
     this.defaults = this.fields();
     this.restore();
   }

@@ -7,6 +7,7 @@ import { drawSection } from "./section.js";
 import { SolidView } from "./solid.js";
 import { Timeline } from "./timeline.js";
 import { Transcript } from "./transcript.js";
+import { showVerdicts } from "./verdicts.js";
 
 /**
  * Lives in the shadow root of `host`, and draws only when something changes. The host gets the events
@@ -60,6 +61,7 @@ export class Viewer {
         player.refresh();
       });
     }
+    showVerdicts(part("verdicts"), clip, (seconds) => player.stopAt(seconds));
     solidView?.load(clip);
     this.timeline.load(clip, wav);
     this.transcript.load(clip);
