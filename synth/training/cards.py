@@ -9,6 +9,7 @@ from synth.training.settings import Card
 SIMULATED = (
     "Simulated movement: it follows textbook descriptions of each sound, and was not recorded from a person."
 )
+FROM_SOUND = "Scores from sound alone"
 SCORE_HEADER = ("measure", "mean", "SD over utterances", "95 % interval")
 
 
@@ -19,12 +20,19 @@ def score_rows(scores: Summary) -> list[list[str]]:
     ]
 
 
+def score_table(scores: Summary) -> str:
+    rows = [SCORE_HEADER, ["---"] * len(SCORE_HEADER), *score_rows(scores)] if scores else []
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
 def movement_note(card: Card) -> str:
     """The line that every picture of the tongue carries."""
     return SIMULATED if card.simulated else f"Movement learned from the coil data of {card.title}."
 
 
-def model_card(kind: Kind, card: Card, facts: dict[str, Any], scores: Summary, shape_terms: str = "") -> str:
+def model_card(
+    kind: Kind, card: Card, facts: dict[str, Any], scores: Summary, sections: dict[str, str]
+) -> str:
     lines = [f"# {card.title}: tonguesynth {kind}", ""]
     if kind == "motion":
         lines += [movement_note(card), ""]
@@ -41,8 +49,7 @@ def model_card(kind: Kind, card: Card, facts: dict[str, Any], scores: Summary, s
             f"On the test utterances' own phone times, pauses left out.{against}",
             "",
         ]
-        rows = [SCORE_HEADER, ["---"] * len(SCORE_HEADER), *score_rows(scores)]
-        lines += [f"| {' | '.join(row)} |" for row in rows]
-    if shape_terms:
-        lines += ["", "## Terms of the shape model", "", shape_terms]
+        lines.append(score_table(scores))
+    for heading, text in sections.items():
+        lines += ["", f"## {heading}", "", text] if text else []
     return "\n".join(lines) + "\n"

@@ -25,7 +25,9 @@ class Pipeline:
             replace(verdict, voice_fault="the setting voice.leave_out names it.")
             if any(fnmatchcase(verdict.name.lower(), pattern.lower()) for pattern in recipe.voice.leave_out)
             else verdict
-            for verdict in selection.check(workspace, self.utterances, recipe.corpus)
+            for verdict in selection.check(
+                workspace, self.utterances, recipe.corpus, listening=recipe.motion.inversion
+            )
         ]
         # A corpus with no audio at all trains only motion, and one with no EMA only a voice.
         wanted = {
@@ -74,9 +76,15 @@ class Pipeline:
 
     @cached_property
     def timelines(self) -> dict[str, Path]:
-        return alignment.align(
+        unwritten = {verdict.name for verdict in self.verdicts if verdict.untranscribed} & self._used
+        heard = {}
+        if unwritten:
+            from synth.training.inversion import heard_timelines
+
+            heard = heard_timelines(self.workspace, self._among(unwritten), self.recipe.corpus.accent)
+        return heard | alignment.align(
             self.workspace,
-            self._among(self._used),
+            self._among(self._used - unwritten),
             {verdict.name for verdict in self.verdicts if verdict.labelled},
             self.parts.training,
             lambda: self.features,

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from importlib import import_module
 from pathlib import Path
 
 from articulatory.core.errors import InputError
@@ -59,7 +60,9 @@ def _try_weights(trainer: object, start: Path, features: int, durations: bool) -
         adopt_weights(trainer.duration_network(features), start / DURATION)
 
 
-def check_anatomy(settings: MotionSettings) -> None:
+def check_motion(settings: MotionSettings) -> None:
+    if settings.inversion:
+        import_module("synth.training.inversion")  # says which extra is missing
     shape = load_shape(settings.shape)
     if settings.mouth and Mouth.load(settings.mouth).basis.shape != shape.core[0, 1:].shape:
         raise InputError(

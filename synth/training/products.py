@@ -17,7 +17,7 @@ from synth.folders import CARD, MODEL, Kind, opening, write_manifest
 from synth.models.kinds import find_trainer, load_model
 from synth.streams import Stream
 from synth.training.acoustics import acoustic_streams
-from synth.training.cards import model_card, movement_note
+from synth.training.cards import FROM_SOUND, model_card, movement_note, score_table
 from synth.training.dataset import Dataset, read_timeline
 from synth.training.learning import learn
 from synth.training.pipeline import Pipeline
@@ -36,6 +36,7 @@ class Product:
     folder: Path
     scores: Summary
     facts: dict[str, Any]
+    inversion: Summary | None = None  # the scores from sound alone
 
 
 def make_voice(pipeline: Pipeline) -> Product:
@@ -45,7 +46,7 @@ def make_voice(pipeline: Pipeline) -> Product:
     scores = workspace.value("voice-scores", score_model, model, test)["scores"]
     fields = {"sample_rate": recipe.voice.sample_rate, "language": recipe.corpus.language, "phones": phones}
     files = {MODEL: model} | ({LEXICON: recipe.corpus.lexicon} if recipe.corpus.lexicon else {})
-    return Product(_pack(pipeline, "voice", files | notices, fields, facts, scores), scores, facts)
+    return Product(_pack(pipeline, "voice", files | notices, fields, facts, scores, {}), scores, facts)
 
 
 def make_motion(pipeline: Pipeline) -> Product:
@@ -66,7 +67,26 @@ def make_motion(pipeline: Pipeline) -> Product:
     }
     test = replace(test, streams=registration.coils, trimmed=False)
     scores = pipeline.workspace.value("motion-scores", _score_motion, *files.values(), phones, test)["scores"]
-    return Product(_pack(pipeline, "motion", files | notices, fields, facts, scores, terms), scores, facts)
+    inverted = None
+    if pipeline.recipe.motion.inversion:
+        from synth.training.inversion import train_inversion
+
+        files["inversion"], inverted = train_inversion(
+            pipeline.workspace,
+            list(pipeline.utterances.values()),
+            list(vars(pipeline.parts).values()),
+            pipeline.timelines,
+            registration.files,
+            registration.coils,
+            replace(
+                _motion(model, registration.mouth_file, registration.shape_file, phones),
+                accent=pipeline.recipe.corpus.accent,
+            ),
+            list(files.values()),
+        )
+    sections = {FROM_SOUND: score_table(inverted or {}), "Terms of the shape model": terms}
+    folder = _pack(pipeline, "motion", files | notices, fields, facts, scores, sections)
+    return Product(folder, scores, facts, inverted)
 
 
 def score_model(
@@ -76,11 +96,12 @@ def score_model(
     return score(system, test.references(), thesis=thesis)
 
 
+def _motion(model: Path, mouth: Path, shape: Path, phones: list[str]) -> motion.Motion:
+    return motion.Motion(load_model(model), Mouth.load(mouth), partial(ShapeModel.load, shape), tuple(phones))
+
+
 def _score_motion(model: Path, mouth: Path, shape: Path, phones: list[str], test: Dataset) -> dict[str, Any]:
-    trained = motion.Motion(
-        load_model(model), Mouth.load(mouth), partial(ShapeModel.load, shape), tuple(phones)
-    )
-    return score(motion_system(trained), test.references())
+    return score(motion_system(_motion(model, mouth, shape, phones)), test.references())
 
 
 def starting_point(kind: Kind, settings: Trained, *, small: bool) -> Path | None:
@@ -149,11 +170,11 @@ def _pack(
     fields: dict,
     facts: dict,
     scores: Summary,
-    shape_terms: str = "",
+    sections: dict[str, str],
 ) -> Path:
     card, accent = pipeline.card, pipeline.recipe.corpus.accent
     fields = {"title": card.title, "accent": accent, **fields}
-    text = model_card(kind, card, facts, scores, shape_terms)
+    text = model_card(kind, card, facts, scores, sections)
     return pipeline.workspace.once(kind, _write_folder, kind, files, fields, text)
 
 

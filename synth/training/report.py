@@ -17,7 +17,7 @@ from synth.corpora.corpus import load_audio
 from synth.motion import Motion
 from synth.streams import LOG_F0, VOICING, Frames
 from synth.training.articulation import observed_coils
-from synth.training.cards import SCORE_HEADER, score_rows
+from synth.training.cards import FROM_SOUND, SCORE_HEADER, score_rows
 from synth.training.dataset import read_timeline
 from synth.training.pipeline import Pipeline
 from synth.training.products import Product
@@ -68,6 +68,8 @@ def _describe_voice(report: Report, pipeline: Pipeline, product: Product) -> Non
 def _describe_motion(report: Report, pipeline: Pipeline, product: Product) -> None:
     motion, registration = Motion.load(product.folder), pipeline.registration
     report.text(motion.note)
+    if product.inversion:
+        report.text(f"{FROM_SOUND}:").table(SCORE_HEADER, score_rows(product.inversion))
     for name in _shown(pipeline, registration.files):
         timeline = read_timeline(pipeline.timelines[name])
         observed, predicted = observed_coils(registration.files[name]), motion.move(timeline).coils()

@@ -17,7 +17,7 @@ from synth.corpora.corpus import forget_files
 from synth.folders import KINDS, Kind, manifest_path
 from synth.parallel import cores
 from synth.training.pipeline import Pipeline
-from synth.training.preflight import check_anatomy, check_start
+from synth.training.preflight import check_motion, check_start
 from synth.training.products import Product, make_motion, make_voice
 from synth.training.recipe import load_recipe
 from synth.training.report import write_report
@@ -55,6 +55,8 @@ def train(
         if "motion" in products:
             metrics |= {"registration": pipeline.registration.quality, "simulated": pipeline.card.simulated}
             metrics |= pipeline.registration.steps
+            if inverted := products["motion"].inversion:
+                metrics["inversion"] = inverted
         metrics |= {"split": vars(pipeline.parts), "left_out": pipeline.workspace.left_out}
         earlier = [
             kind for kind in KINDS if kind not in products and manifest_path(out / kind, kind).exists()
@@ -92,7 +94,7 @@ def prepared(
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs must be at least 1, not {jobs}.")
     if recipe.motion.train:
-        check_anatomy(recipe.motion)
+        check_motion(recipe.motion)
     forget_files()
     workspace = Workspace(out.resolve() / "stages", jobs or cores())
     workspace.folder.mkdir(parents=True, exist_ok=True)

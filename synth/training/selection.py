@@ -1,7 +1,7 @@
 """The check stage, and the split of what passes it."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -26,10 +26,20 @@ class Parts:
     test: list[str]
 
 
-def check(workspace: Workspace, utterances: dict[str, Utterance], settings: CorpusSettings) -> list[Verdict]:
+def check(
+    workspace: Workspace,
+    utterances: dict[str, Utterance],
+    settings: CorpusSettings,
+    *,
+    listening: bool = False,
+) -> list[Verdict]:
+    """With `listening`, an utterance needs neither labels nor a text to train the motion."""
     inputs = {name: (each, head_frame(each, settings)) for name, each in utterances.items()}
     files = workspace.each("check", _check, inputs, settings, suffix=".json")
-    return check_corpus([Verdict(**json.loads(path.read_bytes())) for path in files.values()], settings)
+    verdicts = [Verdict(**json.loads(path.read_bytes())) for path in files.values()]
+    if listening:
+        verdicts = [replace(each, motion_fault=None) if each.untranscribed else each for each in verdicts]
+    return check_corpus(verdicts, settings)
 
 
 def head_frame(utterance: Utterance, setup: Setup) -> HeadFrame | str | None:

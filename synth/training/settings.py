@@ -88,6 +88,7 @@ class MotionSettings(Trained):
     shape: Path | None = None  # default: the built-in shape model
     palate: Path | None = None  # a mesh or a trace; default: estimated from the coils
     mouth: Path | None = None  # an already fitted mouth, in place of the estimate
+    inversion: bool = False  # also learn the movement from the sound; needs the listen extra
     correct_regluing: bool = False  # undo the steps in coil positions that the training utterances show
 
 
