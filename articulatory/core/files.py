@@ -21,6 +21,14 @@ PathLike: TypeAlias = str | os.PathLike[str]
 Item = TypeVar("Item")
 LARGEST_ARCHIVE = 2**31  # bytes, unpacked
 RESULTS = ".tonguesynth-results"  # a line for each file that a command wrote among its own inputs
+NEVER_SOUGHT = (
+    ".html",
+    ".glb",
+    ".npz",
+    ".png",
+    ".svg",
+    ".pdf",
+)  # no command looks through a folder for these
 
 
 def read_text(path: PathLike) -> str:
@@ -77,7 +85,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
 def visible_files(folder: PathLike) -> list[Path]:
     """The files anywhere under a folder, sorted, without hidden ones and the litter of macOS archives.
 
-    Results that were written among their inputs are left out too, unless the folder holds nothing else.
+    Results that were written among their inputs are left out too, unless the folder holds no other data.
     """
     found, results, seen = [], set(), set()
     for parent, folders, names in os.walk(folder, followlinks=True):
@@ -89,7 +97,8 @@ def visible_files(folder: PathLike) -> list[Path]:
         files = [Path(parent, name) for name in names if not name.startswith(".")]
         found += files
         results |= set(filter(is_result, files) if RESULTS in names else ())
-    return sorted(set(found) - results or found)
+    others = set(found) - results
+    return sorted(others if any(path.suffix.lower() not in NEVER_SOUGHT for path in others) else found)
 
 
 def find_notices(folder: Path) -> dict[str, Path]:

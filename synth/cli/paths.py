@@ -4,10 +4,11 @@ import argparse
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from os.path import isfile
 from pathlib import Path
 
 from articulatory.core.errors import InputError
-from articulatory.core.files import is_result, mark_result
+from articulatory.core.files import NEVER_SOUGHT, is_result, mark_result
 from synth.folders import model_folder_of
 
 OUTPUTS = ("output", "report")
@@ -50,7 +51,9 @@ def mark_results(outputs: Iterable[Path], folders: Iterable[Path]) -> None:
 
 
 def _home(path: Path, inputs: Iterable[Path]) -> Path | None:
-    """The folder that holds it, as it is named or where its links lead."""
+    """The folder in which a command could come upon it, as it is named or where its links lead."""
+    if path.suffix.lower() in NEVER_SOUGHT:
+        return None
     places = {*Path(os.path.abspath(path)).parents, *path.resolve().parents}  # noqa: PTH100
     around = {_identity(place) for place in places if place.exists()}
     return next((folder for folder in inputs if _identity(folder) in around), None)
@@ -65,4 +68,5 @@ def _identity(path: Path) -> tuple[int, int]:
 def _paths(options: argparse.Namespace, names: Iterable[str]) -> list[Path]:
     values = [getattr(options, name, None) for name in names]
     each = [one for value in values for one in (value if isinstance(value, list) else [value])]
-    return [Path(one) for one in each if one and isinstance(one, str | Path)]
+    # Text such as `--voice bdl` or `--accent us` may be the name of an output folder by chance.
+    return [Path(one) for one in each if isinstance(one, Path) or (isinstance(one, str) and isfile(one))]  # noqa: PTH113

@@ -44,11 +44,12 @@ def test_an_input_is_refused_as_an_output(cli, tmp_path, monkeypatch, command):
     assert contents(tmp_path) == before
 
 
-def test_a_commands_own_result_in_a_folder_that_it_reads_is_replaced(cli, tmp_path):
-    motion = shutil.copytree(BUILT_IN, tmp_path / "m")
-    for text in ("Tea.", "Coffee."):
-        assert cli("say", text, "--motion", motion, "-o", motion / "try.TextGrid")[0] == 0
-    assert "offee" in (motion / "try.TextGrid").read_text("utf-8")
+def test_a_folder_that_happens_to_be_named_like_the_voice_is_no_input(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bdl").mkdir()
+    (tmp_path / "bdl/a.TextGrid").write_text("old")
+    assert cli("say", "Coffee.", "--voice", "bdl", "-o", "bdl/a.TextGrid")[0] == 0
+    assert [b"offee" in each for each in contents(tmp_path).values()] == [True]
 
 
 @pytest.mark.parametrize(
