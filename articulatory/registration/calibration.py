@@ -114,7 +114,9 @@ def calibrate(
     for note in notes:
         log.warning("%s", note)
     if absent := [coil for coil in FACE_COILS if coil not in session.coils]:
-        notes.append(f"Not recorded, so only inferred from the other coils: {', '.join(absent)}.")
+        notes.append(
+            f"Not recorded, so only inferred from the other coils and the phones: {', '.join(absent)}."
+        )
     if mouth is None:
         mouth = fit_mouth(shape, sample, closures, given)
         source = "a mesh" if isinstance(given, Mesh) else "a trace"

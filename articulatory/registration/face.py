@@ -10,7 +10,8 @@ from articulatory.core.timing import to_frames
 from articulatory.ema.recording import LIP_COILS, Recording
 from articulatory.registration.speech import SpeechFrames
 from articulatory.shape.mouth import Mouth
-from articulatory.tract.channels import Channel
+from articulatory.tract.channels import Channel, Origin
+from articulatory.tract.lips import lips_by_rule
 
 TEETH_GAP = 0.5  # mm that are left between the teeth where the jaw is highest in speech
 USUAL_OPENING = 4.0  # mm of jaw opening under the mean tongue
@@ -57,8 +58,8 @@ def closed_coils(sample: SpeechFrames, closures: Sequence[float]) -> dict[str, F
 
 
 def track_face(recording: Recording, mouth: Mouth, pose: Floats, *, partial: bool) -> dict[str, Channel]:
-    """Without its coil the jaw follows the tongue and the lower lip;
-    the lower lip follows the jaw; and the upper lip stays still."""
+    """Without its coil the jaw follows the tongue and the lower lip. With no coil on either, the lips follow
+    the phones; else the lower lip follows the jaw, and the upper lip stays still."""
     shifts = {
         coil: recording.select((coil,))[:, 0] - closed
         for coil, closed in mouth.closed.items()
@@ -73,10 +74,14 @@ def track_face(recording: Recording, mouth: Mouth, pose: Floats, *, partial: boo
         if "lowerlip" in shifts:
             opening = (opening - shifts["lowerlip"] @ rotation[:, 2] / LIP_PER_JAW) / 2
         shifts["jaw"] = np.maximum(opening, 0)[:, None] * (rotation @ OPENING)
+    origins: dict[str, Origin] = dict.fromkeys(measured, "measured")
+    if measured.isdisjoint(LIP_COILS) and recording.phones and recording.timeline.ipa:
+        for lip, move in lips_by_rule(recording.timeline, -shifts["jaw"] @ rotation[:, 2]).items():
+            shifts[lip], origins[lip] = move @ rotation.T, "rule"
     shifts.setdefault("lowerlip", LIP_PER_JAW * shifts["jaw"])
     shifts.setdefault("upperlip", np.zeros((len(pose), 3)))
     return {
-        coil: Channel(closed + shifts[coil], "measured" if coil in measured else "inferred")
+        coil: Channel(closed + shifts[coil], origins.get(coil, "inferred"))
         for coil, closed in mouth.closed.items()
     }
 

@@ -117,6 +117,12 @@ def test_missing_face_coils_get_a_stand_by_and_a_note(spoken):
     calibration = calibrate([recording], built_in_shape())
     face = track(recording, calibration.mouth)[1]
     assert np.corrcoef(face[:, 0, 2], truth["jaw"][:, 2])[0, 1] > 0.4
+    aperture = face[:, 1, 2] - face[:, 2, 2]
+    middles = [(phone.label, aperture[round(100 * (phone.start + phone.end))]) for phone in recording.phones]
+    shut, vowels = (
+        [gap for label, gap in middles if label in kind] for kind in ({"p", "m"}, {"ɑ", "ɛ", "i"})
+    )
+    assert max(shut) < min(vowels) - 3
     assert "jaw, upperlip, lowerlip" in " ".join(calibration.notes)
 
 

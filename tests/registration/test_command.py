@@ -7,6 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from articulatory import read_ema
 from articulatory.ema.est import write_est
+from articulatory.ema.preprocessing import prepare
 from articulatory.shape.mouth import Mouth
 
 
@@ -32,7 +33,7 @@ def test_one_file_gives_every_output_with_its_sound_and_labels(cli, spoken, fold
     marks = [one.mark for one in textgrid.TextGrid.fromFile(tmp_path / "a.TextGrid").getFirst("phones")]
     assert marks == [one.label for one in recording.phones]
     assert list(Mouth.load(tmp_path / "a.npz").coils) == ["T1", "T2", "T3"]
-    assert_allclose(np.load(tmp_path / "a.npz")["measured"], recording.positions, atol=0.5)
+    assert_allclose(np.load(tmp_path / "a.npz")["measured"], prepare(recording).positions, atol=0.01)
 
 
 def test_a_folder_gives_a_file_each_and_a_report_that_names_the_unusable(cli, folder, tmp_path):
