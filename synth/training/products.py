@@ -5,7 +5,7 @@ import shutil
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from articulatory.core.files import checksum, find_notices
 from articulatory.shape.model import ShapeModel
@@ -22,6 +22,7 @@ from synth.training.dataset import Dataset, read_timeline
 from synth.training.learning import learn
 from synth.training.pipeline import Pipeline
 from synth.training.settings import Trained
+from synth.training.vocoder.stage import train_vocoder
 from synth.voices.kinds import locate_voice
 from synth.voices.trained import LEXICON
 
@@ -39,20 +40,32 @@ class Product:
     inversion: Summary | None = None  # the scores from sound alone
 
 
+class Learned(NamedTuple):
+    model: Path
+    test: Dataset
+    phones: list[str]  # that it knows
+    facts: dict[str, Any]  # for its card
+    notices: dict[str, Path]  # to go with it
+    start: Path | None  # the folder that it was adapted from
+
+
 def make_voice(pipeline: Pipeline) -> Product:
     recipe, workspace = pipeline.recipe, pipeline.workspace
     streams = acoustic_streams(next(iter(pipeline.features.values())))
-    model, test, phones, facts, notices = _train(pipeline, "voice", streams, pipeline.features)
+    model, test, phones, facts, notices, start = _train(pipeline, "voice", streams, pipeline.features)
     scores = workspace.value("voice-scores", score_model, model, test)["scores"]
     fields = {"sample_rate": recipe.voice.sample_rate, "language": recipe.corpus.language, "phones": phones}
     files = {MODEL: model} | ({LEXICON: recipe.corpus.lexicon} if recipe.corpus.lexicon else {})
+    fields["vocoder"] = facts["vocoder"] = recipe.voice.vocoder
+    if recipe.voice.vocoder == "trained":
+        files |= train_vocoder(pipeline, start)
     return Product(_pack(pipeline, "voice", files | notices, fields, facts, scores, {}), scores, facts)
 
 
 def make_motion(pipeline: Pipeline) -> Product:
     registration = pipeline.registration
     streams = motion.motion_streams(registration.mouth, velum=registration.calibration.velum is not None)
-    model, test, phones, facts, notices = _train(pipeline, "motion", streams, registration.files)
+    model, test, phones, facts, notices, _ = _train(pipeline, "motion", streams, registration.files)
     shape = pipeline.recipe.motion.shape
     facts["shape model"] = f"{shape.name}, whose terms apply too" if shape else "built in"
     facts["coils"] = (
@@ -121,10 +134,7 @@ def starting_point(kind: Kind, settings: Trained, *, small: bool) -> Path | None
         return folder
 
 
-def _train(
-    pipeline: Pipeline, kind: Kind, streams: tuple[Stream, ...], source: dict[str, Path]
-) -> tuple[Path, Dataset, list[str], dict[str, Any], dict[str, Path]]:
-    """The model, the test set, the phones it knows, the facts for its card, and the notices to go with it."""
+def _train(pipeline: Pipeline, kind: Kind, streams: tuple[Stream, ...], source: dict[str, Path]) -> Learned:
     settings: Trained = getattr(pipeline.recipe, kind)
     names = tuple(stream.name for stream in streams)
     training, validation, test = pipeline.datasets(names, source, prosody=kind == "voice")
@@ -160,7 +170,7 @@ def _train(
         durations=kind == "voice",
         start=start and start / MODEL,
     )
-    return model, test, sorted(phones | {""}), facts, notices
+    return Learned(model, test, sorted(phones | {""}), facts, notices, start)
 
 
 def _pack(

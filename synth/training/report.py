@@ -12,7 +12,7 @@ from articulatory.core.timing import FRAME_RATE
 from articulatory.render.plots import plot_trajectories
 from articulatory.render.wav import encode_wav
 from synth.audio.cepstrum import minimum_phase
-from synth.audio.vocoder import ENERGY, SPECTRUM, vocode
+from synth.audio.vocoder import ENERGY, SPECTRUM
 from synth.corpora.corpus import load_audio
 from synth.motion import Motion
 from synth.streams import LOG_F0, VOICING, Frames
@@ -61,7 +61,7 @@ def _describe_voice(report: Report, pipeline: Pipeline, product: Product) -> Non
             _spectrograms(read_arrays(pipeline.features[name]), generated, rate), f"{name}: {timeline.text}"
         )
         report.audio(encode_wav(load_audio(pipeline.utterances[name], rate), rate), "The recording")
-        report.audio(encode_wav(vocode(generated, rate), rate), "The voice, on the recording's durations")
+        report.audio(encode_wav(voice.vocode(generated), rate), "The voice, on the recording's durations")
         report.audio(encode_wav(voice.speak(timeline)[0], rate), "The voice, on its own durations")
 
 

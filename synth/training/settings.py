@@ -63,6 +63,7 @@ class VoiceSettings(Trained):
     sample_rate: int = 16_000
     f0_min: Annotated[float, Field(ge=40, le=500)] | None = None  # Hz; unset, it is found from the data
     f0_max: Annotated[float, Field(le=1500)] | None = None
+    vocoder: Literal["trained", "plain"] = "trained"  # "plain" needs no training, and sounds buzzier
     leave_out: tuple[str, ...] = ()  # utterances that train only the motion, with * and ? as wildcards
 
     def __post_init__(self) -> None:
