@@ -1,6 +1,8 @@
 """The front door: a voice and a motion model, joined by the timeline."""
 
-from collections.abc import Iterator, Sequence
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,17 +12,22 @@ import numpy as np
 from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError, naming
 from articulatory.core.files import PathLike
-from articulatory.core.timeline import OVERRUN, Timeline
-from articulatory.core.timing import FRAME_RATE
+from articulatory.core.timeline import Timeline
 from articulatory.render.formats import save
 from articulatory.tract.animation import Clip, join_animations
 from synth.anatomy import read_anatomy
 from synth.motion import Motion
 from synth.parallel import ahead
+from synth.symbols.accents import INVENTORY
+from synth.text.files import named_lines
 from synth.text.frontend import FrontEnd
-from synth.voices.kinds import Voice, load_voice, locate_voice
+from synth.text.marks import RATES
+from synth.text.script import Script
+from synth.voices.delivery import deliver, noting_stand_ins
+from synth.voices.kinds import Voice, check_voice, load_voice
+from synth.voices.languages import language_of, parse_language, voice_for
 
-RATES = (0.25, 4.0)
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +35,7 @@ class Speech(Clip):
     """A clip that always has audio."""
 
     audio: Floats
+    notices: tuple[str, ...] = ()  # what was skipped or said otherwise than asked
 
     def save(self, path: PathLike) -> None:
         """Write the format that the suffix names, such as .wav, .TextGrid, .glb or .html."""
@@ -43,9 +51,11 @@ class Speech(Clip):
 class Synthesizer:
     """Speaks text with a moving tongue. One synthesizer may serve several threads.
 
-    `voice` is a built-in name, a voice folder or a Piper .onnx file, and `motion` a motion folder.
+    `voice` is a name, a voice folder, a Piper .onnx or a Kokoro .bin file, and `motion` a motion folder.
     `lexicon` is a file of pronunciations. `anatomy` puts the movement on another person's tongue: shape
-    weights in standard deviations, or an .npz file from `tonguesynth register`.
+    weights in standard deviations, or an .npz file from `tonguesynth register`. `accent` ("us" or "gb") and
+    `language` (such as "es") are by default the voice's own; with no voice, the language chooses one.
+    `r` is "bunched" or "tip-up".
     """
 
     def __init__(
@@ -55,33 +65,85 @@ class Synthesizer:
         *,
         lexicon: PathLike | None = None,
         anatomy: PathLike | Sequence[float] | Floats | None = None,
+        accent: str | None = None,
+        language: str | None = None,
+        r: str | None = None,
     ) -> None:
-        self._voice_path = locate_voice(voice)
+        if voice is not None:
+            check_voice(voice)
+        self._voice, self.r = voice, r
+        self.accent, self.language = _checked(accent, language)
         self.motion = Motion.load(motion)
         self.lexicon = None if lexicon is None else Path(lexicon)
         self.anatomy = None if anatomy is None else read_anatomy(anatomy, self.motion.shape())
 
     @cached_property
     def voice(self) -> Voice:
-        return load_voice(self._voice_path)
+        """Opened, and fetched if need be, on first use."""
+        if self._voice is not None:
+            return load_voice(self._voice)
+        own = (self.motion.language or "").partition("espeak:")[2]
+        return load_voice(voice_for(self.language or own.lower() or "en"))
+
+    def using(
+        self,
+        *,
+        voice: PathLike | None = None,
+        accent: str | None = None,
+        language: str | None = None,
+        r: str | None = None,
+    ) -> "Synthesizer":
+        """This one with some choices changed. It is quick, because the two share their models."""
+        other = copy(self)
+        if voice is None:
+            other.voice = self.voice
+        else:
+            check_voice(voice)
+            other._voice = voice
+            vars(other).pop("voice", None)
+        accent, language = _checked(accent, language)
+        other.accent, other.language, other.r = accent or self.accent, language or self.language, r or self.r
+        return other
 
     def say(self, text: str, rate: float = 1.0) -> Speech:
         """The whole text at once. A `rate` of 0.5 is half as fast."""
-        parts = list(self.stream(text, rate))
-        tongue = join_animations([part.tongue for part in parts], text)
-        return replace(parts[0], tongue=tongue, audio=np.concatenate([part.audio for part in parts]))
+        return join_speech(self.stream(text, rate), text)
 
     def stream(self, text: str, rate: float = 1.0) -> Iterator[Speech]:
         """The text sentence by sentence, each with times from its own start. Memory stays flat."""
-        if not RATES[0] <= rate <= RATES[1]:
-            raise InputError(f"the rate must lie from {RATES[0]:g} to {RATES[1]:g}, not {rate:g}.")
-        voice = self.voice
+        _check_rate(rate)
 
-        def speak(sentence: Timeline) -> Speech:
-            audio, timeline = voice.speak(sentence, rate=rate)
-            return self._with_tongue(audio, voice.sample_rate, timeline, from_rest=True)
+        def speak(script: Script) -> Speech:
+            return self._with_tongue(*deliver(self.voice, script, rate), script.notices)
 
-        return ahead(speak, voice.sentences(text, self.lexicon))
+        return ahead(speak, noting_stand_ins(self.voice, self.scripts(text)))
+
+    def scripts(self, text: str) -> Iterator[Script]:
+        """The sentences as phones, not yet spoken. A text that cannot be spoken is refused at the call."""
+        return self.voice.sentences(text, self.lexicon, accent=self.accent, language=self._voices_language())
+
+    def say_each_line(self, text: str, rate: float = 1.0) -> Iterator[tuple[str, Speech]]:
+        """Each line's name and speech. Every line is checked before the first is spoken."""
+        _check_rate(rate)
+        lines = named_lines(text)
+        for line in lines:
+            with naming(f"line {line.number}"):
+                self.scripts(line.text)
+        return ahead(lambda line: (line.name, self.say(line.text, rate)), iter(lines))
+
+    def say_labels(self, labels: PathLike, rate: float = 1.0, *, phoneset: str = "auto") -> Speech:
+        """The phones of a label file, such as an edited TextGrid, at the times that it gives."""
+        from synth.voices.stimuli import read_stimulus, scripts_of, speak_scripts
+
+        _check_rate(rate)
+        accent = self.accent or self.voice.accent
+        given = read_stimulus(labels, phoneset, accent)
+        timeline = given.timed([phone.end / rate for phone in given.phones])
+        english = (self._voices_language() or self.voice.language or "en") == "en"
+        scripts = list(noting_stand_ins(self.voice, scripts_of(timeline, accent if english else None)))
+        audio = speak_scripts(self.voice, scripts, timeline.duration)
+        notices = tuple(notice for script in scripts for notice in script.notices)
+        return self._with_tongue(audio, timeline, notices)
 
     def animate(
         self,
@@ -89,48 +151,79 @@ class Synthesizer:
         *,
         text: str | None = None,
         labels: PathLike | None = None,
+        listen: bool = False,
         phoneset: str = "auto",
+        tier: str | None = None,
         force: bool = False,
     ) -> Speech:
-        """Put the tongue on a recording, given what it says or its timed phone labels.
+        """Put the tongue on a recording: by its text, by its timed labels or, with neither, by its sound.
 
-        A text that does not fit the recording is an error, unless `force` is set.
+        With `listen`, the sound is compared with the text. A text or labels that do not fit are an error,
+        unless `force` is set.
         """
         from synth.audio.files import read_audio
-        from synth.labels.reader import read_labels
+        from synth.listening.animate import animate
 
-        if text is not None and labels is None:
-            from synth.alignment.sphinx import align
+        clip = animate(
+            *read_audio(audio),
+            self.motion,
+            name=audio,
+            text=text,
+            labels=labels,
+            listen=listen,
+            front_end=self.front_end,
+            anatomy=self.anatomy,
+            phoneset=phoneset,
+            tier=tier,
+            force=force,
+        )
+        return Speech(**vars(clip))
 
-            spoken = FrontEnd(self.motion.accent, lexicon=self.lexicon).transcribe(text)
-            samples, sample_rate = read_audio(audio)
-            with naming(audio):
-                timeline = align(samples, sample_rate, spoken, text, check=not force)
-        elif labels is not None and text is None:
-            timeline = read_labels(labels, phoneset=phoneset, accent=self.motion.accent)
-            samples, sample_rate = read_audio(audio)
-            timeline = _fitted(timeline, len(samples) / sample_rate, labels, audio)
-        else:
-            raise InputError("give either the text of the recording or its labels.")
-        return self._with_tongue(samples, sample_rate, timeline, from_rest=False)
+    def front_end(self) -> FrontEnd:
+        """For the text of a recording: in the chosen accent and language, or else the motion model's."""
+        chosen = self.language and ("en" if self.language == "en" else f"espeak:{self.language}")
+        accent = self.accent or self.motion.accent
+        return FrontEnd(accent, lexicon=self.lexicon, language=chosen or self.motion.language)
 
-    def _with_tongue(self, audio: Floats, sample_rate: int, timeline: Timeline, *, from_rest: bool) -> Speech:
-        tongue = self.motion.move(timeline, from_rest=from_rest)
+    def _voices_language(self) -> str | None:
+        return self.language and language_of(self.voice, self.language)
+
+    def _with_tongue(self, audio: Floats, timeline: Timeline, notices: tuple[str, ...]) -> Speech:
+        for notice in notices:
+            log.warning(notice)
+        tongue = self.motion.move(timeline, from_rest=True, r=self.r)
         if self.anatomy is not None:
             from articulatory.tract.retarget import retarget
 
             tongue = retarget(tongue, self.anatomy)
-        return Speech(tongue, audio, sample_rate, self.motion.note)
-
-
-def _fitted(timeline: Timeline, seconds: float, labels: PathLike, audio: PathLike) -> Timeline:
-    """The labels with their last pause fitted to the recording."""
-    if timeline.duration < 1 / FRAME_RATE:
-        raise InputError(f"{labels} has phones but no times. Give the sentence with --text instead.")
-    timeline = timeline.fitted_to(max(seconds, 1 / FRAME_RATE))
-    if timeline.duration > seconds + OVERRUN:
-        raise InputError(
-            f"{labels}: the labels end at {timeline.duration:.2f} s but the audio at {seconds:.2f} s. "
-            f"Check that they belong to {Path(audio).name}."
+        return Speech(
+            tongue,
+            audio,
+            self.voice.sample_rate,
+            self.motion.note,
+            warning=" ".join(notices),
+            notices=notices,
         )
-    return timeline
+
+
+def join_speech(sentences: Iterable[Speech], text: str) -> Speech:
+    """The sentences of a stream as one."""
+    parts = list(sentences)
+    notices = tuple(notice for part in parts for notice in part.notices)
+    tongue, audio = (
+        join_animations([part.tongue for part in parts], text),
+        np.concatenate([part.audio for part in parts]),
+    )
+    return replace(parts[0], tongue=tongue, audio=audio, warning=" ".join(notices), notices=notices)
+
+
+def _checked(accent: str | None, language: str | None) -> tuple[str | None, str | None]:
+    if accent not in (None, *INVENTORY):
+        raise InputError(f"There is no accent {accent!r}. Choose us or gb.")
+    language, implied = parse_language(language) if language else (None, None)
+    return accent or implied, language
+
+
+def _check_rate(rate: float) -> None:
+    if not RATES[0] <= rate <= RATES[1]:
+        raise InputError(f"the rate must lie from {RATES[0]:g} to {RATES[1]:g}, not {rate:g}.")

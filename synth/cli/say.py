@@ -2,51 +2,146 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
+from itertools import chain, count
+from os.path import lexists
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from articulatory.core.errors import InputError
-from articulatory.core.files import read_text
 from articulatory.render.wav import write_wav
 from synth.cli.options import add_speaking_options, outputs
-from synth.synthesizer import Synthesizer
+from synth.motion import R_SHAPES
+from synth.synthesizer import Speech, Synthesizer, join_speech
+from synth.text.files import LARGEST_TEXT, named_lines, read_prose
 
-LARGEST_TEXT = 2_000_000  # bytes: about a day and a half of speech, which is all that a .wav file holds
+NAME = "{name}"
+DEFAULTS = [".wav", ".html"]
+QUICKEST_PHONE = 0.06  # seconds; no voice's average is shorter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    source = parser.add_mutually_exclusive_group()
+    source, add = parser.add_mutually_exclusive_group(), parser.add_argument
     source.add_argument("text", nargs="?", metavar="TEXT", help="what to say (default: standard input)")
     source.add_argument("-f", "--file", type=Path, help="a text file to read aloud")
-    parser.add_argument("--voice", metavar="V", help="a built-in name, a voice folder or a Piper .onnx file")
-    parser.add_argument("--rate", type=float, default=1.0, metavar="R", help="0.25 to 4; 0.5 is half as fast")
+    source.add_argument(
+        "--labels", type=Path, metavar="FILE", help="phones and times to say, as in a TextGrid"
+    )
+    add("--phoneset", default="auto", help="of the labels (default: told by their symbols)")
+    add("--each-line", action="store_true", help=f"a set of files for each line; {NAME} in -o is its name")
+    add("--voice", metavar="V", help="a name from `voices`, a voice folder, a Piper .onnx or a Kokoro .bin")
+    add("--accent", type=str.lower, choices=("us", "gb"), help="of the phones (default: the voice's)")
+    add("--language", metavar="L", help="a code such as es or de; with no --voice, it chooses one")
+    add("--rate", type=float, default=1.0, metavar="R", help="0.25 to 4; 0.5 is half as fast")
+    add("--r", choices=R_SHAPES, help="the tongue's shape for English r")
     add_speaking_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    inputs = [options.file, options.lexicon, options.anatomy and Path(options.anatomy)]
-    paths = outputs(options.output, "speech", [".wav", ".html"], inputs)
-    text = given_text(options)
-    synthesizer = Synthesizer(options.voice, options.motion, lexicon=options.lexicon, anatomy=options.anatomy)
-    if len(paths) == 1 and paths[0].suffix.lower() == ".wav":
+    if options.each_line:
+        return say_each_line(options)
+    paths = outputs(options.output, "speech", DEFAULTS, _inputs(options))
+    text = "" if options.labels else given_text(options)
+    synthesizer = _synthesizer(options)
+    if options.labels:
+        _save(synthesizer.say_labels(options.labels, options.rate, phoneset=options.phoneset), paths)
+    elif len(paths) == 1 and paths[0].suffix.lower() == ".wav":
         sentences = synthesizer.stream(text, options.rate)
         write_wav(paths[0], (sentence.audio for sentence in sentences), synthesizer.voice.sample_rate)
     else:
-        speech = synthesizer.say(text, options.rate)
-        for path in paths:
-            speech.save(path)
+        page = next((path for path in paths if path.suffix.lower() == ".html"), None)
+        sentences = (
+            _for_page(synthesizer, text, options.rate, page)
+            if page
+            else synthesizer.stream(text, options.rate)
+        )
+        _save(join_speech(sentences, text), paths)
     if not options.output:
         print(f"Wrote {paths[0]} and {paths[1]}. Open the page to see the tongue.")
+
+
+def say_each_line(options: argparse.Namespace) -> None:
+    if options.labels:
+        raise InputError("--each-line takes a text, not --labels.")
+    text = given_text(options)
+    names = [line.name for line in named_lines(text)]
+
+    def files(patterns: list[Path], name: str) -> list[Path]:
+        return [Path(str(pattern).replace(NAME, name)) for pattern in patterns]
+
+    patterns = [path if NAME in str(path) or len(names) == 1 else _with_name(path) for path in options.output]
+    if not patterns:  # default names never replace a file
+        stems = chain(["speech"], (f"speech-{number}" for number in count(2)))
+        candidates = ([Path(f"{stem}_{NAME}{suffix}") for suffix in DEFAULTS] for stem in stems)
+        patterns = next(
+            some
+            for some in candidates
+            if not any(lexists(path) for name in names for path in files(some, name))
+        )
+    outputs([path for name in names for path in files(patterns, name)], "speech", DEFAULTS, _inputs(options))
+    for name, speech in _synthesizer(options).say_each_line(text, options.rate):
+        _save(speech, files(patterns, name))
+    if not options.output:
+        print(f"Wrote {patterns[0]} and {patterns[1]} for {len(names)} line{'s' * (len(names) > 1)}.")
 
 
 def given_text(options: argparse.Namespace) -> str:
     if options.text is not None:
         return options.text
     if options.file and str(options.file) != "-":
-        if options.file.stat().st_size > LARGEST_TEXT:
-            raise InputError(
-                f"{options.file} is larger than {LARGEST_TEXT // 10**6} MB. Split it into chapters."
-            )
-        return read_text(options.file)
-    if sys.stdin.isatty():
+        if options.file.is_file():
+            return read_prose(options.file, options.file)
+        with options.file.open("rb") as pipe:
+            return _piped(pipe.read(LARGEST_TEXT + 1), options.file)
+    if sys.stdin is None or sys.stdin.isatty():
         raise InputError('there is nothing to say. Give a text, as in: tonguesynth say "Hello there."')
-    return sys.stdin.read()
+    return _piped(sys.stdin.buffer.read(LARGEST_TEXT + 1), "standard input")
+
+
+def _piped(content: bytes, name: object) -> str:
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "text")).write_bytes(content)
+        return read_prose(path, name)
+
+
+def _synthesizer(options: argparse.Namespace) -> Synthesizer:
+    chosen = {name: getattr(options, name) for name in ("lexicon", "anatomy", "accent", "language", "r")}
+    return Synthesizer(options.voice, options.motion, **chosen)
+
+
+def _inputs(options: argparse.Namespace) -> list[Path | None]:
+    return [options.file, options.labels, options.lexicon, options.anatomy and Path(options.anatomy)]
+
+
+def _with_name(path: Path) -> Path:
+    """Before the whole of a suffix such as .tract.csv."""
+    stem, dot, suffixes = path.name.partition(".")
+    return path.with_name(f"{stem}_{NAME}{dot}{suffixes}")
+
+
+def _save(speech: Speech, paths: list[Path]) -> None:
+    for path in paths:
+        speech.save(path)
+
+
+def _for_page(synthesizer: Synthesizer, text: str, rate: float, page: Path) -> Iterator[Speech]:
+    """A text that is too long for a page is refused before any of it is spoken, or as soon as that shows."""
+    from articulatory.render.page import MOST_SAMPLES
+
+    sentences, longest = synthesizer.stream(text, rate), MOST_SAMPLES / synthesizer.voice.sample_rate
+
+    def check(seconds: float) -> None:
+        if seconds > longest:
+            raise InputError(
+                f"{page}: a page holds at most {longest // 60:.0f} minutes, and this text is longer. "
+                "Write only a .wav (-o speech.wav), or split the text."
+            )
+
+    if len(text) > 5000:
+        expected = 0.0
+        for script in synthesizer.scripts(text):
+            check(expected := expected + len(script.phones) * QUICKEST_PHONE / rate)
+    spoken = 0.0
+    for sentence in sentences:
+        check(spoken := spoken + sentence.duration)
+        yield sentence

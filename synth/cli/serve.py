@@ -1,6 +1,7 @@
 """`tonguesynth serve`: the studio and the HTTP API."""
 
 import argparse
+import logging
 import socket
 from pathlib import Path
 
@@ -39,6 +40,7 @@ def run(options: argparse.Namespace) -> None:
     is_ipv6 = ":" in options.host
     host = f"[{options.host}]" if is_ipv6 else options.host
     voices = load_voices(options.voice, options.motion, options.lexicon)
+    logging.getLogger("synth.synthesizer").setLevel(logging.ERROR)  # notices go to the client
     app = create_app(
         voices,
         max_characters=options.max_characters,

@@ -7,19 +7,8 @@ import numpy as np
 from articulatory.core.arrays import Floats
 from articulatory.core.phones import FEATURES, PAUSE, features, is_syllabic
 from articulatory.core.timeline import Timeline
+from synth.symbols.function_words import CLASS_OF, WORD_CLASSES
 
-# English words that seldom carry an accent, by class.
-WORD_CLASSES = {
-    "determiner": "a an the this that these those some any each every no another both all",
-    "preposition": "of in on at to for from by with as into upon over about than through after before",
-    "conjunction": "and but or nor if so because while though",
-    "pronoun": "i you he she it we they me him her us them there",
-    "possessive": "my your his its our their",
-    "auxiliary": "am is are was were be been have has had do does did will would can could may might "
-    "shall should must",
-    "question_word": "who what where when why how which whose",
-}
-_CLASS_OF = {word: name for name, words in WORD_CLASSES.items() for word in words.split()}
 PUNCTUATION = {",": "comma", ".": "full_stop", "!": "full_stop", "?": "question"}
 PROSODY = (
     "primary_stress", "secondary_stress", "before_stress", "after_stress", "word_start", "word_end",
@@ -29,10 +18,6 @@ PROSODY = (
 )  # fmt: skip
 CONTEXT = FEATURES + PROSODY  # column names; all values lie from 0 to 1
 _COLUMN = {name: index for index, name in enumerate(PROSODY)}
-
-
-def is_function_word(word: str) -> bool:
-    return _CLASS_OF.get(word.lower(), "question_word") != "question_word"
 
 
 def segmental_context(timeline: Timeline) -> Floats:
@@ -63,7 +48,7 @@ def full_context(timeline: Timeline) -> Floats:
         column["before_stress"][span][:-1] = stress[span][1:] > 0
         column["after_stress"][span][1:] = stress[span][:-1] > 0
         count(nucleus, span, "syllables_{}_in_word", 2)
-        for name in (_CLASS_OF.get(words[index].label.lower()), PUNCTUATION.get(words[index].punctuation)):
+        for name in (CLASS_OF.get(words[index].label.lower()), PUNCTUATION.get(words[index].punctuation)):
             if name:
                 column[name][span] = 1
     for is_pause, span in _runs([phone.label == PAUSE for phone in phones]):
@@ -72,7 +57,7 @@ def full_context(timeline: Timeline) -> Floats:
             count(column["word_start"], span, "words_{}_in_phrase", 3)
     count(nucleus, slice(None), "syllables_{}", 8)
     if words and words[-1].punctuation == "?":
-        column["yes_no_question"][:] = _CLASS_OF.get(words[0].label.lower()) != "question_word"
+        column["yes_no_question"][:] = CLASS_OF.get(words[0].label.lower()) != "question_word"
     return np.hstack([segmental_context(timeline), table])
 
 

@@ -1,8 +1,10 @@
 """The routes. They are plain functions, so FastAPI runs each request in a thread of its own."""
 
 import json
+import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.metadata import version
+from io import BytesIO
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,12 +18,15 @@ from articulatory.render.formats import FORMATS, suffixes
 from articulatory.tract.animation import Clip
 from synth.server import MAX_CHARACTERS
 from synth.server.guards import guard
+from synth.server.listening import LARGEST_BODY, add_listening
 from synth.server.messages import SayRequest, SpeechResponse, StreamedSentence, TongueMesh, VoiceList
 from synth.server.studio import add_studio
 from synth.synthesizer import Speech, Synthesizer
-from synth.voices.catalogue import built_in_voices
+from synth.voices.catalogue import built_in_voices, voices_at_hand
+from synth.voices.languages import parse_language
 
 STREAM_FACTOR = 50  # a stream holds one sentence in memory at a time, so it may be this much longer
+SECONDS_PER_CHARACTER = 0.1  # labels may last as long as the longest text does
 BYTES_PER_CHARACTER = 12  # at worst: a surrogate pair in JSON escapes
 
 
@@ -40,7 +45,7 @@ def create_app(
         max_characters=max_characters,
         max_stream_characters=STREAM_FACTOR * max_characters,
     )
-    largest_body = BYTES_PER_CHARACTER * offer.max_stream_characters + 1024
+    largest_body = max(BYTES_PER_CHARACTER * offer.max_stream_characters + 1024, LARGEST_BODY)
     guard(app, hosts=hosts, origins=origins, largest_body=largest_body)
 
     served = [suffix for suffix in suffixes() if not FORMATS[suffix].extra]
@@ -50,11 +55,22 @@ def create_app(
             raise HTTPException(404, f"There is no such voice. Choose from: {', '.join(voices)}.")
         return voices[name or offer.voices[0]]
 
+    def chosen(request: SayRequest) -> Synthesizer:
+        synthesizer = voice_named(request.voice)
+        if request.language and request.voice is None:
+            synthesizer = _having(request.language, voices) or synthesizer
+        return synthesizer.using(accent=request.accent, language=request.language, r=request.r)
+
     def speak(request: SayRequest) -> Speech:
+        if request.each_line:
+            raise HTTPException(422, "each_line works with /api/stream, and with files such as /api/say.wav.")
+        if request.text is None:
+            return _say_labels(chosen(request), request, SECONDS_PER_CHARACTER * max_characters)
         _check_length(request.text, max_characters)
-        return voice_named(request.voice).say(request.text, rate=request.rate)
+        return chosen(request).say(request.text, rate=request.rate)
 
     add_studio(app, offer, speak)
+    add_listening(app, voice_named)
 
     @app.get("/api/voices")
     def list_voices() -> VoiceList:
@@ -68,23 +84,37 @@ def create_app(
 
     @app.post("/api/say.{suffix}", response_class=Response)
     def say_as_file(suffix: str, request: SayRequest) -> Response:
-        """One file, as `tonguesynth say -o` writes it, such as wav, glb or TextGrid."""
+        """One file, as `tonguesynth say -o` writes it, such as wav or TextGrid. With each_line, a zip."""
         known = next((known for known in served if known[1:].lower() == suffix.lower()), None)
         if known is None:
             raise HTTPException(
                 404, f"There is no such format. Choose from: {', '.join(each[1:] for each in served)}."
             )
-        with TemporaryDirectory() as folder:
-            path = Path(folder, f"speech{known}")
-            speak(request).save(path)
-            headers = {"Content-Disposition": f'attachment; filename="{path.name}"'}
-            return Response(path.read_bytes(), media_type=FORMATS[known].media_type, headers=headers)
+        if not request.each_line:
+            speech = speak(request)
+            return _download(
+                _encoded(speech, known), f"speech{known}", FORMATS[known].media_type, speech.notices
+            )
+        _check_length(request.text or "", max_characters)
+        content, notices = BytesIO(), []
+        with zipfile.ZipFile(content, "w") as archive:
+            for name, speech in chosen(request).say_each_line(request.text or "", request.rate):
+                archive.writestr(zipfile.ZipInfo(name + known), _encoded(speech, known))
+                notices += speech.notices
+        return _download(content.getvalue(), "speech.zip", "application/zip", notices)
 
     @app.post("/api/stream", responses={200: {"model": StreamedSentence}})
     def stream(request: SayRequest) -> StreamingResponse:
         """One line of JSON for each sentence, sent as soon as it is spoken."""
-        _check_length(request.text, offer.max_stream_characters)
-        clips = voice_named(request.voice).stream(request.text, rate=request.rate)
+        _check_length(request.text or "", offer.max_stream_characters)
+        clips: Iterator[tuple[str | None, Speech]]
+        if request.text is None:
+            clips = iter([(None, speak(request))])
+        elif request.each_line:
+            _check_length(max(request.text.splitlines(), key=len, default=""), max_characters)
+            clips = chosen(request).say_each_line(request.text, request.rate)
+        else:
+            clips = ((None, clip) for clip in chosen(request).stream(request.text, rate=request.rate))
         first = next(clips)  # unspeakable text fails here, while the status can still say so
         return StreamingResponse(_lines(chain([first], clips)), media_type="application/x-ndjson")
 
@@ -111,11 +141,45 @@ def _check_length(text: str, limit: int) -> None:
         raise HTTPException(413, f"The text has {len(text)} characters, and the limit here is {limit}.")
 
 
-def _lines(clips: Iterator[Clip]) -> Iterator[str]:
+def _having(language: str, voices: Mapping[str, Synthesizer]) -> Synthesizer | None:
+    """The first voice whose own language this is, or else the first that has it."""
+    family = parse_language(language)[0].partition("-")[0]
+    able = [each for each in voices.values() if family in each.voice.languages]
+    native = (each for each in able if each.voice.languages[family] == (each.voice.language or "en"))
+    return next(chain(native, able), None)
+
+
+def _say_labels(synthesizer: Synthesizer, request: SayRequest, longest: float) -> Speech:
+    from synth.voices.stimuli import read_stimulus
+
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "labels")).write_text(request.labels or "", "utf-8", errors="replace")
+        try:
+            if (seconds := read_stimulus(path, request.phoneset, "us").duration) > longest:
+                raise HTTPException(413, f"The labels last {seconds:g} s, and the limit here is {longest:g}.")
+            return synthesizer.say_labels(path, request.rate, phoneset=request.phoneset)
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), path.name)) from error
+
+
+def _encoded(speech: Speech, suffix: str) -> bytes:
+    with TemporaryDirectory() as folder:
+        speech.save(path := Path(folder, f"speech{suffix}"))
+        return path.read_bytes()
+
+
+def _download(content: bytes, name: str, media_type: str, notices: Sequence[str]) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    if notices:
+        headers["X-Notices"] = json.dumps([notice[:300] for notice in notices[:3]])
+    return Response(content, media_type=media_type, headers=headers)
+
+
+def _lines(clips: Iterator[tuple[str | None, Clip]]) -> Iterator[str]:
     start = 0.0
     try:
-        for clip in clips:
-            yield StreamedSentence.of(clip, start).model_dump_json() + "\n"
+        for name, clip in clips:
+            yield StreamedSentence.of(clip, start, name).model_dump_json() + "\n"
             start = round(start + clip.duration, 4)
     except (InputError, EnvironmentFault) as error:
         yield json.dumps({"detail": str(error)}) + "\n"
@@ -127,7 +191,7 @@ def _json(content: object, status: int = 200) -> Response:
 
 
 def load_voices(given: Sequence[str], motion: Path | None, lexicon: Path | None) -> dict[str, Synthesizer]:
-    """The `given` voices, each VOICE or NAME=VOICE, then the built-in ones. Requests name no file."""
+    """The `given` voices, each VOICE or NAME=VOICE, then the built-in ones and those fetched earlier."""
     sources: dict[str, str] = {}
     for entry in given:
         name, _, source = entry.partition("=")
@@ -136,12 +200,17 @@ def load_voices(given: Sequence[str], motion: Path | None, lexicon: Path | None)
         if sources.setdefault(name, source) != source:
             raise InputError(f"two voices are called {name!r}. Name one of them: --voice other={source}")
     sources |= {name: name for name in built_in_voices() if name not in sources}
-    voices = {name: Synthesizer(source, motion, lexicon=lexicon) for name, source in sources.items()}
+    shared = Synthesizer(None, motion, lexicon=lexicon)
+    voices = {name: shared.using(voice=source) for name, source in sources.items()}
     for voice in voices.values():
         voice.say("a")  # a damaged voice or lexicon fails now, and the first request is as fast as the rest
-    return voices
+    return voices | {name: shared.using(voice=name) for name in voices_at_hand() if name not in voices}
 
 
 def _name(path: Path) -> str:
     """A recipe always calls its folder "voice", so that one takes the name of its run."""
-    return path.absolute().parent.name if path.name == "voice" else path.name.removesuffix(".onnx")
+    return (
+        path.absolute().parent.name
+        if path.name == "voice"
+        else path.name.removesuffix(".onnx").removesuffix(".bin")
+    )

@@ -2,10 +2,10 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from articulatory.core.arrays import Floats
 from articulatory.core.timeline import Interval
@@ -14,7 +14,9 @@ from articulatory.render.glb import encode_glb
 from articulatory.render.wav import encode_wav
 from articulatory.shape.mouth import Mouth
 from articulatory.tract.animation import Clip
-from synth.synthesizer import RATES
+from synth.symbols.accents import INVENTORY
+from synth.synthesizer import Speech
+from synth.text.marks import RATES
 
 
 class SayRequest(BaseModel):
@@ -22,15 +24,35 @@ class SayRequest(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    text: str
+    text: str | None = None
+    labels: str | None = Field(None, description="in place of text: the content of a label file")
+    phoneset: str = Field("auto", description="of the labels")
+    each_line: bool = Field(False, description="say each line alone; for /api/stream and files")
     voice: str | None = Field(None, description="a name from /api/voices; the first one if left out")
     rate: float = Field(1.0, ge=RATES[0], le=RATES[1], description="2 speaks twice as fast")
+    accent: Literal["us", "gb"] | None = Field(None, description="the voice's own if left out")
+    language: str | None = Field(None, max_length=40, description="a code such as es")
+    r: Literal["bunched", "tip-up"] | None = Field(None, description="the tongue's shape for English r")
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.text is None) == (self.labels is None) or (self.each_line and self.text is None):
+            raise ValueError("give either text or labels; each_line needs text")
+        return self
 
 
 class VoiceList(BaseModel):
     voices: list[str]
+    accents: list[str] = list(INVENTORY)
     max_characters: int
     max_stream_characters: int
+
+
+class TimedWord(BaseModel):
+    label: str
+    start: float
+    end: float
+    span: tuple[int, int] | None = Field(description="where it was typed: code points of the request's text")
 
 
 class SpokenText(BaseModel):
@@ -40,7 +62,8 @@ class SpokenText(BaseModel):
     sample_rate: int
     audio: str = Field(description="a 16-bit mono WAV file in base64")
     phones: list[Interval] = Field(description='IPA; a pause has the label ""')
-    words: list[Interval]
+    words: list[TimedWord]
+    notices: list[str] = Field(description="what was skipped, or said otherwise than asked")
 
 
 class SpeechResponse(SpokenText):
@@ -55,14 +78,17 @@ class StreamedSentence(SpokenText):
     """One line of a stream. Its phones and words are timed from the start of the stream."""
 
     start: float
+    name: str | None = Field(None, description="of the line, with each_line")
     frame_rate: int = FRAME_RATE
     pose: list[list[float]] = Field(description="(frames, pose weights) for the mesh of /api/mouth")
     coils: dict[str, list[list[float]]] = Field(description="(frames, 3) for each coil")
 
     @classmethod
-    def of(cls, clip: Clip, start: float) -> Self:
+    def of(cls, clip: Clip, start: float, name: str | None = None) -> Self:
         positions = {coil: _rounded(track) for coil, track in clip.tongue.coils().tracks().items()}
-        return cls(**_spoken(clip, start), start=start, pose=_rounded(clip.tongue.pose), coils=positions)
+        return cls(
+            **_spoken(clip, start), start=start, name=name, pose=_rounded(clip.tongue.pose), coils=positions
+        )
 
 
 class TongueMesh(BaseModel):
@@ -83,13 +109,17 @@ def _spoken(clip: Clip, start: float) -> dict:
 
     assert clip.audio is not None
     return {
-        "text": clip.text,
+        "text": clip.text.encode(errors="replace").decode(),  # JSON may hold half a surrogate pair
         "note": clip.note,
         "duration": clip.duration,
         "sample_rate": clip.sample_rate,
         "audio": b64encode(encode_wav(clip.audio, clip.sample_rate)).decode(),
         "phones": shifted(clip.phones),
-        "words": shifted(clip.words),
+        "words": [
+            TimedWord(**vars(timed), span=word.span)
+            for timed, word in zip(shifted(clip.words), clip.words, strict=True)
+        ],
+        "notices": list(clip.notices) if isinstance(clip, Speech) else [clip.warning] * bool(clip.warning),
     }
 
 

@@ -50,4 +50,6 @@ def sounded_as(phone: str, inventory: Sequence[str]) -> list[str]:
     """As `stand_ins`, for a voice: the British vowel of "bird" gains no r."""
     if phone == "ɜ" and phone not in inventory and "ə" in inventory:
         return ["ə"]
+    if phone not in inventory and describe(phone).keys() >= {"consonant", "syllabic"}:
+        return [nearest(part, inventory) for part in ("ə", *ipa_letters(phone))]
     return stand_ins(phone, inventory)

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from articulatory.core.phones import VOWELS, describe, is_syllabic
+from articulatory.core.phones import VOWELS, describe, ipa_letters, is_syllabic
 from articulatory.core.timeline import Phone, Pronunciation
 from synth.symbols.accents import IN_ACCENT, INVENTORY, LEXICAL_SETS, nearest
 
@@ -28,6 +28,7 @@ _COUNTERPARTS = {
     | own
     for accent, own in (("us", {}), ("gb", {"eə": "ɛə", "ɛː": "ɛə", "əː": "ɜ"}))
 }
+_ENGLISH_LETTERS = frozenset("".join([*INVENTORY["us"], *INVENTORY["gb"], *ALLOPHONES, "rɐᵻ"]))
 _STRESS = {"ˈ": 1, "ˌ": 2}
 _RESPELLING = str.maketrans(
     {"'": "ˈ", "’": "ˈ", ":": "ː", "g": "ɡ", "ʧ": "t͡ʃ", "ʤ": "d͡ʒ", "ʦ": "t͡s", "ʣ": "d͡z", "ᵊ": "ə", "ε": "ɛ"}
@@ -40,11 +41,18 @@ _ENGLISH_PAIRS = f"{_PAIRS}|[aeɔ]i|[ao]u|(?<![^ ])(?:[aeɔ]j|[aoə]w)(?![^ ])"
 _JOINED = {None: _PAIRS, "us": _ENGLISH_PAIRS, "gb": f"{_ENGLISH_PAIRS}|[ɪɛeʊ]ə(?!ʊ)"}
 
 
-def split_ipa(text: str, accent: str | None = None, *, allophones: bool = False) -> Pronunciation:
+def split_ipa(
+    text: str,
+    accent: str | None = None,
+    *,
+    allophones: bool = False,
+    keep: Callable[[str], bool] | None = None,
+) -> Pronunciation:
     """The phones of an IPA string; a stress mark goes to the next nucleus.
 
     Tied letters, tʃ, dʒ and the common diphthongs are one phone unless a space or dot parts them. With an
-    accent ("us" or "gb") the phones are folded to its INVENTORY, plus ALLOPHONES if those are asked for.
+    accent ("us" or "gb") the phones are folded to its INVENTORY, plus ALLOPHONES if those are asked for, and
+    those that `keep` accepts.
     """
     phones: list[Phone] = []
     stress = 0
@@ -52,13 +60,26 @@ def split_ipa(text: str, accent: str | None = None, *, allophones: bool = False)
         if symbol in _STRESS:
             stress = _STRESS[symbol]
             continue
-        for label in _fold(symbol, accent, allophones) if accent else [symbol]:
+        short = symbol.replace("ː", "") if accent else symbol
+        for label in [short] if not accent or (keep and keep(short)) else _fold(symbol, accent, allophones):
             if is_syllabic(label):
                 phones.append(Phone("ʌ" if accent and stress and symbol == "ɐ" else label, stress=stress))
                 stress = 0
             else:
                 phones.append(Phone(label))
     return _colour_by_r(phones) if accent == "us" else tuple(phones)
+
+
+def is_foreign(phone: str) -> bool:
+    """Whether it has a letter that no transcription of English uses, such as x or y."""
+    return not _ENGLISH_LETTERS.issuperset(ipa_letters(phone))
+
+
+def is_english_spelling(symbol: str) -> bool:
+    """Whether it is only some dictionary's way to write an English phone, such as r for ɹ."""
+    return symbol in ("r", "ɹ̩", "e", "a", "o", "ɐ", "ᵻ", "eə") or (
+        len(symbol) == 2 and symbol in _COUNTERPARTS["us"] and symbol[1] in "iuɪjw"
+    )
 
 
 def _symbols(text: str, accent: str | None) -> Iterator[str]:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 
+from synth.text.traced import Traced
+
 _PLAIN = {
     "'": "‘’‚‛´ʼʻ", '"': "“”„‟«»‹›", "-": "‐‑", "–": "‒", "—": "―⸺⸻", "...": "…", "°": "º", "/": "∕",
     "*": "∗", "\n": "\r\v\x85\u2028", "\n\n": "\f\u2029", ".": "。", ",": "、", "": "®™℠†‡¿¡\x1a\u20e3",
@@ -11,22 +13,28 @@ _PLAIN = {
 }  # fmt: skip
 _PLAIN_OF = {character: plain for plain, characters in _PLAIN.items() for character in characters}
 _LINE_OPENING = re.compile(r"(?:> ?){0,9}(?P<mark>#{1,6} |[-*+•–] (?:\[[ x]\] )?|•|\||(?=\d{1,3}[.)] )|)")
-_TAGS = (
-    "a|b|i|u|p|em|strong|br|hr|span|div|li|ul|ol|h[1-6]|code|pre|sup|sub|img|table|tr|td|th|blockquote|speak"
-)
+
+
+def plain(typed: Traced) -> Traced:
+    """Composed accents and ordinary quotes, spaces, digits and letters; nothing invisible."""
+    text = typed.sub("\r(?=\n)", "")
+    if "&" in text.text:
+        import html
+
+        text = text.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]))
+    if not text.text.isascii():
+        text = text.sub(r"(?<=\d)[\u2009\u202f\xa0](?=\d{3}\b)", "'")
+        text = text.sub("[\u0300-\u036f]{9,}", lambda marks: marks[0][:8])  # sorting them is quadratic
+    changes = {mark: other for mark in set(text.text) if (other := _plain(mark)) != mark}
+    if changes:
+        text = text.sub(f"[{re.escape(''.join(changes))}]", lambda mark: changes[mark[0]])
+    if unicodedata.is_normalized("NFC", text.text):
+        return text
+    return text.sub(r"[!-~]?[^\x00-\x7f]+", lambda run: unicodedata.normalize("NFC", run[0]))
 
 
 def plain_characters(text: str) -> str:
-    """Composed accents and ordinary quotes, spaces, digits and letters; nothing invisible."""
-    text = text.replace("\r\n", "\n")
-    if "&" in text:
-        import html
-
-        text = re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), text)
-    if not text.isascii():
-        text = re.sub(r"(?<=\d)[\u2009\u202f\xa0](?=\d{3}\b)", ",", text)
-        text = re.sub("[\u0300-\u036f]{9,}", lambda marks: marks[0][:8], text)  # sorting them is quadratic
-    return unicodedata.normalize("NFC", text.translate({ord(mark): _plain(mark) for mark in set(text)}))
+    return text if text.isascii() and text.isalnum() else plain(Traced.typed(text)).text
 
 
 def _plain(character: str) -> str:
@@ -45,27 +53,27 @@ def _plain(character: str) -> str:
     return character
 
 
-def paragraphs(text: str, is_word: Callable[[str], bool]) -> Iterator[str]:
+def paragraphs(text: Traced, is_word: Callable[[str], bool]) -> Iterator[Traced]:
     """Each paragraph, heading and list item on one line, without markup. `is_word` mends hyphenation."""
-    lines: list[str] = []
-    for found in re.finditer(r"[^\n]*\n?", text):
-        line = " ".join(found[0].split())
-        opening = _LINE_OPENING.match(line)
+    lines: list[Traced] = []  # each ends in its newline, but for the last of the text and a broken word
+    for found in re.finditer(r" *([^\n]*\n?)", text.text):
+        line = text[slice(*found.span(1))].sub(r" +(?=[ \n]|$)", "")
+        opening = _LINE_OPENING.match(line.text)
         assert opening
         mark, line = opening["mark"], line[opening.end() :]
-        numbered = re.match(r"\d\d?[.)] ", line)
-        if lines and (mark or numbered or not line.strip("-=_*~ ") or _stands_alone(lines[-1], line)):
-            yield _without_markup(" ".join(lines))
+        is_blank, last = not line.text.strip("-=_*~ \n"), lines[-1].text.rstrip() if lines else ""
+        numbered = re.match(r"\d\d?[.)] ", line.text)
+        if lines and (mark or numbered or is_blank or _stands_alone(last, line.text)):
+            yield _without_markup(Traced.joined(lines))
             lines = []
-        if lines and (broken := re.search(r"(\w+)-$", lines[-1][-40:])) and (rest := re.match(r"\w+", line)):
-            lines[-1] = lines[-1].removesuffix(broken[0]).rstrip()
-            line = (broken[1] if is_word((broken[1] + rest[0]).lower()) else broken[0]) + line
-        if line.strip("-=_*~ "):
-            lines.append(f"{numbered[0][:-2]}, {line[numbered.end() :]}" if numbered else line)
+        if lines and (broken := re.search(r"(\w+)-$", last[-40:])) and (rest := re.match(r"\w+", line.text)):
+            lines[-1] = lines[-1][: len(last) - is_word((broken[1] + rest[0]).lower())]
+        if not is_blank:
+            lines.append(line.sub(r"(?<=^\d)[.)]|(?<=^\d\d)[.)]", ",") if numbered else line)
         if mark.startswith("#") and lines:
             yield _without_markup(lines.pop())
     if lines:
-        yield _without_markup(" ".join(lines))
+        yield _without_markup(Traced.joined(lines))
 
 
 def _stands_alone(line: str, following: str) -> bool:
@@ -76,13 +84,12 @@ def _stands_alone(line: str, following: str) -> bool:
     return len(line) < 40 and following[:1].isupper() and not re.search(unfinished, line)
 
 
-def _without_markup(paragraph: str) -> str:
-    if "[" in paragraph:
+def _without_markup(lines: Traced) -> Traced:
+    paragraph = Traced(lines.text.replace("\n", " "), lines.origins)
+    if "[" in paragraph.text:
         # A link keeps its text. One whose target is /IPA/ is left for the reader.
-        paragraph = re.sub(r"!?\[([^][]{0,200})\]\((?!/[^/]{1,80}/\))[^()\s]{1,500}\)", r"\1", paragraph)
-        paragraph = re.sub(
-            r"(?<=[\w.,;\"]{2})(?:\[(?:\^?\d{1,3}|citation needed|edit)\]){1,9}", "", paragraph
-        )
-    if "<" in paragraph:
-        paragraph = re.sub(rf"</?(?:{_TAGS})(?: [^<>=]{{0,30}}=[^<>]{{0,300}})? ?/?>", " ", paragraph)
-    return " ".join(re.sub(r"```\w{0,12}$|`|\*\*|~~", "", paragraph).split())
+        link = r"!?\[([^][]{0,200})\]\((?!/[^/]{1,80}/\))[^()\s]{1,500}\)"
+        paragraph = paragraph.sub(link, lambda found: found[1], 1)
+        paragraph = paragraph.sub(r"(?<=[\w.,;\"]{2})(?:\[(?:\^?\d{1,3}|citation needed|edit)\]){1,9}", "")
+    paragraph = paragraph.sub(r"`([^\w\s`]|_)`", lambda found: f"'{found[1]}'")
+    return paragraph.sub(r"```\w{0,12} ?$|(?<!')`|`(?!')|\*\*|~~", "").sub(r"^ +| +(?= |$)", "")

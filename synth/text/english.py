@@ -79,6 +79,7 @@ class English:
                 reading = choose_reading(
                     entry, lower[opening:index], word, lower[index + 1 : end], self.accent
                 )
+                token.settled = reading is not None
                 ways = (
                     tuple(dict.fromkeys([reading, *entry.pronunciations]))
                     if reading

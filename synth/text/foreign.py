@@ -3,6 +3,7 @@
 import re
 import subprocess
 import unicodedata
+from collections.abc import Callable
 
 from articulatory.core.errors import EnvironmentFault, InputError
 from articulatory.core.timeline import Pronunciation
@@ -11,6 +12,7 @@ from synth.text.reading import Token
 from synth.text.user_lexicon import UserLexicon
 
 LONGEST_WORD = 100  # characters
+_DOTTED = re.compile(r"(?:(?:[^\W\d]\.){2,5}|\d\d?\.)(?= \w)")
 
 
 class LexiconOnly:
@@ -45,13 +47,21 @@ class LexiconOnly:
 
 
 class Espeak(LexiconOnly):
-    """Runs the espeak-ng program once a sentence."""
+    """Runs the espeak-ng program once a sentence, unless `phonemize` gives the IPA of a line in its place."""
 
-    def __init__(self, lexicon: UserLexicon, voice: str) -> None:
+    def __init__(
+        self, lexicon: UserLexicon, voice: str, phonemize: Callable[[str], str] | None = None
+    ) -> None:
         if not re.fullmatch("[A-Za-z][A-Za-z0-9-]{0,30}", voice):
             raise InputError(f"{voice!r} is not the name of an eSpeak voice, such as de or pt-br.")
         super().__init__(lexicon)
-        self.voice = voice
+        self.voice, self._phonemize = voice, phonemize
+
+    def read(self, paragraph: str, start: int) -> tuple[list[Token], int] | None:
+        """The dots of "z.B." and "3. Mai" end no sentence."""
+        if dotted := _DOTTED.match(paragraph, start):
+            return [Token(dotted[0])], dotted.end()
+        return super().read(paragraph, start)
 
     def can_say(self, character: str) -> bool:
         return super().can_say(character) or character in "%&+=@/°§$£€¥"
@@ -70,6 +80,8 @@ class Espeak(LexiconOnly):
 
     def _run(self, lines: list[str]) -> list[str]:
         """The IPA of each line."""
+        if self._phonemize:
+            return [self._phonemize(line) for line in lines]
         command = ["espeak-ng", "-q", "-b1", "--ipa", "--tie=\u0361", "-v", self.voice]
         try:
             done = subprocess.run(

@@ -5,6 +5,7 @@ from synth.symbols.ipa import split_ipa, with_stress
 from synth.text.british import to_british
 from synth.text.lexicon import Entry
 from synth.text.rules.rule import words
+from synth.text.senses import reading_by_sense
 
 DETERMINERS = words("a an the my your his her its our their no every each any some another these those whose")
 PREPOSITIONS = words("of in on at for from by with without into about under over against between through")
@@ -32,17 +33,6 @@ MOSTLY_VERBS = words(
 )
 CLOSED = DETERMINERS | PREPOSITIONS | BEFORE_VERB | OBJECTS | BE | HAVE | words("and or but that as if than")
 
-# spelling: (an American reading, words nearby that call for it, the reading otherwise)
-SENSES = {
-    "lead": ("lɛd", "pipe pipes paint poisoning pencil metal zinc copper tin acid ore exposure toxic", "lid"),
-    "bass": ("bæs", "fish fishing sea striped caught lake trout grilled largemouth", "beɪs"),
-    "row": ("ɹaʊ", "blazing furious bitter diplomatic erupted", "ɹoʊ"),
-    "tear": ("tɪɹ", "eye eyes cheek shed gas wiped single rolled duct", "tɛɹ"),
-    "tears": ("tɛɹz", "apart off open down up paper muscle", "tɪɹz"),
-    "minute": ("maɪˈnut", "amount amounts quantities quantity detail details particles traces", "mɪnət"),
-}  # fmt: skip
-SENSES_CUES = {word: words(cues) for word, (_, cues, _) in SENSES.items()}
-
 
 def choose_reading(
     entry: Entry, left: list[str], word: str, right: list[str], accent: str
@@ -50,7 +40,7 @@ def choose_reading(
     """`left` and `right` are the lower-case words of the phrase on each side. None for an ordinary word."""
     previous = next((other for other in reversed(left) if other not in ADVERBS), "")
     following = right[0] if right else ""
-    if wanted := _special(word, left, previous, following, right):
+    if wanted := reading_by_sense(word, left, right) or _special(word, left, previous, following, right):
         american = with_stress(split_ipa(wanted, "us"))
         return to_british(american, word) if accent == "gb" else american
     if not entry.roles:
@@ -60,7 +50,10 @@ def choose_reading(
     if role == "modifier":  # "a close call", but "the use case"
         is_adjective = "adjective" in roles or "verb" in roles or word in ("invalid", "upset", "compact")
         role = "adjective" if is_adjective else "noun"
-    return roles.get(role, usual)
+    reading = roles.get(role, usual)
+    if role == "verb" and word.endswith("ate") and not reading[-2].stress:  # CMUdict lacks some of these
+        return reading[:-2] + split_ipa("ˌeɪt")
+    return reading
 
 
 def _role(word: str, previous: str, following: str) -> str:
@@ -100,14 +93,6 @@ def _role(word: str, previous: str, following: str) -> str:
 
 
 def _special(word: str, left: list[str], previous: str, following: str, right: list[str]) -> str | None:
-    if word in SENSES:
-        reading, _, otherwise = SENSES[word]
-        cued = not SENSES_CUES[word].isdisjoint(left[-4:] + right[:4]) or (
-            word == "lead" and left[-2:] == ["made", "of"]
-        )
-        if word == "tears" and (previous in PREPOSITIONS | DETERMINERS or not left):
-            cued = False
-        return reading if cued and not (word == "lead" and previous in BEFORE_VERB) else otherwise
     if word in ("read", "reread", "misread", "proofread"):
         if (
             BEFORE_VERB.intersection(left[-3:]) - words("i you we they he she who people")
@@ -129,13 +114,6 @@ def _special(word: str, left: list[str], previous: str, following: str, right: l
             other.endswith("ing") or other in OBJECTS | DETERMINERS for other in right[1:2]
         )
         return "just" if following == "to" and not passive else "juzd"
-    if word == "wound":
-        return (
-            "waʊnd"
-            if following in ("up", "down", "around", "round", "through", "its")
-            and previous not in DETERMINERS
-            else "wund"
-        )
     if word in ("résumé", "resumé") or (word == "resume" and previous in DETERMINERS):
         return "ɹˈɛzəmˌeɪ"
     return None

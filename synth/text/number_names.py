@@ -16,9 +16,26 @@ ORDINALS = {
     "twelve": "twelfth",
 }  # fmt: skip
 
-# With thousands parted by commas (Indian lakhs too), or by spaces where that cannot be two numbers.
-INTEGER = r"(?:[1-9]\d{0,2}(?:,\d\d\d?){0,5},\d{3}(?!\d)|[1-9]\d{0,2}(?: \d{3}){0,3} 000(?!\d)|\d{1,60})"
-NUMBER = rf"(?:{INTEGER}(?:\.\d{{1,60}})?|(?<![\w.])\.\d{{1,60}})"
+# With thousands parted by commas (Indian lakhs too), apostrophes or underscores; or by spaces or dots where
+# that cannot be several numbers, or a decimal.
+INTEGER = (
+    r"(?:[1-9]\d{0,2}(?:(?:,\d\d\d?){0,5},\d{3}|(?:['_]\d{3}){1,6}|(?: \d{3}){0,3} 000"
+    r"|(?:\.\d{3}){2,6})(?!\d)"
+    r"|[1-9]\d?(?: \d{3}){2,5}(?!\d)|\d{1,60})"
+)
+# A comma is a decimal one where it cannot part thousands, and is not one of several in a list.
+DECIMAL_COMMA = (
+    r"(?<!\d,)(?:[1-9]\d{0,2}(?:[. ']\d{3}){1,6},\d{1,9}|(?:0|\d{4,9}),\d{3}"
+    r"|\d{1,9},(?:\d\d?|(?!19|20)\d{4}|\d{5,20}))(?![,.]?\d)"
+)
+NUMBER = rf"(?:{DECIMAL_COMMA}|{INTEGER}(?:\.\d{{1,60}})?|(?<![\w.])\.\d{{1,60}})"
+
+
+def standard(written: str) -> str:
+    """A match of NUMBER with a decimal point, and nothing between its thousands."""
+    if written.count(".") > 1 or ("," in written and re.fullmatch(DECIMAL_COMMA, written)):
+        written = written.replace(".", "").replace(",", ".")
+    return re.sub("[, '_]", "", written)
 
 
 def cardinal(number: int, accent: str) -> str:
@@ -55,7 +72,7 @@ def year(number: int, accent: str) -> str:
 
 def decimal(written: str, accent: str) -> str:
     """A match of NUMBER. Digits that cannot be an amount, such as 007, are said one by one."""
-    whole, point, places = re.sub("[, ]", "", written).partition(".")
+    whole, point, places = standard(written).partition(".")
     if len(whole) > 21 or (len(whole) > 1 and whole[0] == "0"):
         said = digits(whole, "oh" if accent == "gb" else "zero")
     else:

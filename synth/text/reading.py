@@ -1,14 +1,13 @@
 """Walking through a paragraph: words, punctuation, inline IPA and the user's own words become sentences."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from articulatory.core.errors import InputError
 from articulatory.core.timeline import Pronunciation
-from synth.symbols.ipa import split_ipa, with_stress
+from synth.text.inline_ipa import INLINE_IPA, read_inline
+from synth.text.traced import Traced
 from synth.text.user_lexicon import UserLexicon
 
 LONGEST_SENTENCE = 60  # words
@@ -18,14 +17,6 @@ CONJUNCTIONS = frozenset(
 STOPS = ".?!‽।؟۔։።"
 BREAKS = ",;:—–()[]{}|•،؛"
 SILENT = " \n\"'-_*~^`·"
-
-# [quokka](/kwɒkə/), which also names the word; /kwɒkə/ or [kwɒkə], told from a path by its IPA letters;
-# or a few plain letters that can be phones, such as /t/ and /ata/, unless they name a well-known folder.
-INLINE_IPA = re.compile(
-    r"\[(?P<word>[^][]{1,60})\]\(/(?P<named>[^/]{1,80})/\)"
-    r"|(?<![\w/.:~])[/[](?P<bare>(?=[^][/]{0,80}[ɐ-˿æðθŋᵊᵻ])[^][/\s\d][^][/\d]{0,79}"
-    r"|(?<=/)(?!(?:usr|bin|tmp|var|home|dev|opt|lib|api|data|root|mnt|test)/)[abd-pr-wz]{1,5}(?=/))[]/](?![\w/])"
-)
 
 
 @dataclass
@@ -37,6 +28,13 @@ class Token:
     given: tuple[Pronunciation, ...] = ()  # by the user's lexicon or inline IPA
     punctuation: str = ""  # as in `Word`
     start: int = 0  # where in the paragraph it came from
+    span: tuple[int, int] = (0, 0)  # and where in the typed text
+    # The rest are as in `Cue`.
+    settled: bool = False
+    held: float = 0
+    longer: tuple[float, ...] = ()
+    before: float | None = None
+    after: float | None = None
 
 
 class Sentence(NamedTuple):
@@ -62,29 +60,8 @@ class Language(Protocol):
         """The ways to say each word of a sentence, the likeliest first."""
 
 
-def check_speakable(text: str, language: Language, lexicon: UserLexicon) -> None:
-    for found in INLINE_IPA.finditer(text):
-        _inline(found, language.accent)
-    strange = {
-        mark for mark in set(text) if mark not in STOPS + BREAKS + SILENT and not language.can_say(mark)
-    }
-    if not strange:
-        return
-    text = INLINE_IPA.sub(" ", text)
-    for word in lexicon.spellings_with(strange):
-        text = re.sub(f"(?i){re.escape(word)}", " ", text)
-    if left := sorted(strange & set(text), key=text.index if len(strange) < 100 else None):
-        names = [
-            f"{mark!r} (U+{ord(mark):04X} {unicodedata.name(mark, 'unnamed').lower()})" for mark in left[:8]
-        ]
-        more = f" and {len(left) - 8} more" if len(left) > 8 else ""
-        raise InputError(
-            f"Cannot speak {', '.join(names)}{more}. "
-            "Remove them, give their pronunciation in a lexicon, or put IPA between slashes."
-        )
-
-
-def read_sentences(paragraph: str, language: Language, lexicon: UserLexicon) -> Iterator[Sentence]:
+def read_sentences(traced: Traced, language: Language, lexicon: UserLexicon) -> Iterator[Sentence]:
+    paragraph = traced.text
     tokens: list[Token] = []
     position = opening = 0
     while position < len(paragraph):
@@ -95,7 +72,7 @@ def read_sentences(paragraph: str, language: Language, lexicon: UserLexicon) -> 
                 if token.text == ",":
                     _pause(tokens)
                 else:
-                    token.start = position
+                    token.start, token.span = position, traced.span(position, found[1])
                     tokens.append(token)
             position = found[1]
             while len(tokens) > LONGEST_SENTENCE:
@@ -130,19 +107,11 @@ def _words_at(
 
 
 def _inline(found: re.Match[str], accent: str | None) -> list[Token]:
-    written = [found["named"]] if found["word"] else found["bare"].replace(",", " ").split()
-    if "," not in found[0] and all(len(part.strip("ˈˌː")) <= 2 for part in written):
-        written = [" ".join(written)]  # the spaces part phones, not words
-    try:
-        said = [(part, split_ipa(part, accent)) for part in written]
-    except InputError as error:
-        raise InputError(f"{found[0]}: {error}") from error
-    alone = len(said) == 1 and accent is not None
-    return [
-        Token(found["word"] or part, given=(with_stress(phones) if alone else phones,))
-        for part, phones in said
-        if phones
-    ]
+    tokens = []
+    for one in read_inline(found, accent):
+        token = Token(one.label, given=(one.phones,), held=one.held, longer=one.longer)
+        tokens += [Token(","), token, Token(",")] if one.alone else [token]
+    return tokens
 
 
 def _punctuation(paragraph: str, start: int) -> tuple[str, int]:

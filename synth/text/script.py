@@ -18,7 +18,7 @@ class Cue:
     rate: float = 1
     held: float = 0  # a sound that is said alone lasts this long
     longer: tuple[float, ...] = ()  # added to each phone by length marks
-    before: float | None = None  # a pause of exactly this length, before the first word of a text
+    before: float | None = None  # a pause of exactly this length, before a sentence's first word
     after: float | None = None
 
 

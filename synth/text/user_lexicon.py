@@ -10,7 +10,7 @@ from pathlib import Path
 from articulatory.core.errors import InputError
 from articulatory.core.files import PathLike, read_text
 from articulatory.core.timeline import Pronunciation
-from synth.symbols.ipa import split_ipa, with_stress
+from synth.symbols.ipa import is_foreign, split_ipa, with_stress
 from synth.symbols.phonesets import UnknownSymbols, spell
 from synth.text.cleaning import plain_characters
 
@@ -139,7 +139,12 @@ def _read_phones(written: str, accent: str | None) -> Pronunciation:
     if re.fullmatch(r"(?:[A-Z]{1,3}[012]? *)+", bare[:9].strip() + " ") or _is_lower_arpabet(bare):
         return from_arpabet(bare.upper().split(), accent or "us")
     # Dictionaries without stress marks use ɐ for the vowel of "cup", not for a weak one.
-    return split_ipa(written.replace("ɐ", "ʌ") if accent and "ˈ" not in written else written, accent)
+    written = written.replace("ɐ", "ʌ") if accent and "ˈ" not in written else written
+    # Aligners' dictionaries part their phones by spaces, and spell out allophones that no voice has.
+    allophones = "cɟçɲʎɾʔɫʍʉɨɱ" if " " in bare else "ɨ"
+    return split_ipa(
+        written, accent, keep=lambda one: (is_foreign(one) or one in "ɾʔɫʍ") and one[0] not in allophones
+    )
 
 
 def _is_lower_arpabet(written: str) -> bool:

@@ -66,6 +66,11 @@ def is_fetched(name: str) -> bool:
     return all(hub.find(*file) for file in hub_files(name) + shared)
 
 
+def voices_at_hand() -> list[str]:
+    """Kokoro's voices, if its model has been fetched. Each adds only half a megabyte to that."""
+    return KOKORO_VOICES if hub.find(KOKORO, "onnx/model.onnx") else []
+
+
 def own_voices() -> list[Listed]:
     """The built-in voices and Kokoro's, which are known without a network."""
     accents = {
@@ -81,11 +86,15 @@ def own_voices() -> list[Listed]:
     ]
 
 
+def piper_index() -> dict[str, dict]:
+    """Piper's own list of its voices, which is fetched once."""
+    index = json.loads(hub.fetch(PIPER, "voices.json").read_bytes())
+    return {name: about for name, about in index.items() if hub_files(name)}
+
+
 def piper_voices() -> list[Listed]:
-    """From Piper's own index, which is fetched once."""
-    names = [name for name in json.loads(hub.fetch(PIPER, "voices.json").read_bytes()) if hub_files(name)]
-    licence = "its MODEL_CARD; engine GPL-3.0"
+    licence = "MIT; data: see its MODEL_CARD; engine: GPL-3.0"
     return [
         Listed(name, "Piper", name.partition("-")[0].lower().replace("_", "-"), licence, is_fetched(name))
-        for name in sorted(names)
+        for name in sorted(piper_index())
     ]

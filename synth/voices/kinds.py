@@ -27,7 +27,7 @@ class Voice(Protocol):
     sample_rate: int
     accent: str  # of its English
     language: str | None  # its own, as FrontEnd names it
-    languages: tuple[str, ...]  # all that it has, by eSpeak's names
+    languages: dict[str, str]  # all that it has: from a code such as pt to FrontEnd's name
 
     def sentences(
         self,

@@ -12,10 +12,10 @@ from articulatory.core.phones import CONSONANTS, PAUSE, VOWELS, describe, ipa_le
 from articulatory.core.timeline import Timeline
 from articulatory.core.timing import FRAME_RATE, to_frames
 from synth import hub
-from synth.models.context import is_function_word
 from synth.symbols.accents import nearest
 from synth.text.frontend import FrontEnd
 from synth.text.script import Script, as_script
+from synth.text.word_classes import is_function_word
 from synth.voices import prosody, psola
 from synth.voices.catalogue import KOKORO, KOKORO_LANGUAGES, kokoro_language
 from synth.voices.edges import with_edge_pauses
@@ -43,7 +43,6 @@ class KokoroVoice:
     """A voice's .bin file. Its name's first letter gives the language: bm_george is British."""
 
     sample_rate = SAMPLE_RATE
-    languages = tuple(dict.fromkeys(KOKORO_LANGUAGES.values()))
 
     def __init__(self, path: Path) -> None:
         size = path.stat().st_size
@@ -54,6 +53,7 @@ class KokoroVoice:
         self.title, language = path.stem, kokoro_language(path.stem)
         self.accent = {"en-us": "us", "en-gb": "gb"}.get(language, "us")
         self.language = None if language.startswith("en-") else f"espeak:{language}"
+        self.languages = {code[:2]: f"espeak:{code}" for code in KOKORO_LANGUAGES.values()} | {"en": "en"}
         self._network = load_network(hub.fetch(KOKORO, "onnx/model.onnx"))
         self._ids = json.loads(hub.fetch(KOKORO, "tokenizer.json").read_bytes())["model"]["vocab"]
         self._letters = [letter for letter in self._ids if letter in VOWELS or letter in CONSONANTS]

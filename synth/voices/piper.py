@@ -2,46 +2,37 @@
 
 import json
 import re
-import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import groupby
-from math import gcd
 from pathlib import Path
 
 import numpy as np
 import piper
-from onnxruntime.capi import onnxruntime_pybind11_state as onnx_errors
 
 from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError
-from articulatory.core.phones import CONSONANTS, VOWELS
-from articulatory.core.timeline import Phone, Pronunciation, Spoken, Timeline, Word
-from articulatory.core.timing import FRAME_RATE
-from synth.alignment.sphinx import LEAD, align
+from articulatory.core.phones import CONSONANTS, PAUSE, VOWELS, ipa_letters
+from articulatory.core.timeline import Phone, Pronunciation, Spoken, Timeline
+from articulatory.core.timing import FRAME_RATE, to_frames
+from synth.alignment.sphinx import align
 from synth.labels.matching import match_text
-from synth.symbols.accents import in_accent
+from synth.symbols.accents import INVENTORY, in_accent, nearest, sounded_as
 from synth.symbols.ipa import split_ipa
 from synth.text.frontend import FrontEnd
-from synth.text.reading import Sentence
-from synth.voices.edges import FIRST_PAUSE, LAST_PAUSE
+from synth.text.script import Script, as_script
+from synth.voices import prosody, psola
+from synth.voices.edges import with_edge_pauses
+from synth.voices.piper_network import repeatable_session
 
 PEAK = 0.9
 # Piper rounds each duration up to whole steps of 12 ms. That share of its length does not follow the rate.
 ROUNDING = 0.25
-FASTEST = 2
-LONGEST_SENTENCE = 400  # characters
+FASTEST = 1.5  # beyond this rate, the sound is compressed instead
+MARGIN = 0.2  # seconds of silence at each end, for the aligner
 # How eSpeak NG, whose phonemes the voices learned, writes English vowels.
 _LONG = {"i": "iː", "u": "uː", "ɑ": "ɑː", "ɔ": "ɔː", "ɜ": "ɜː", "ɝ": "ɜː"}
 SPELLING = {"us": _LONG, "gb": _LONG | {"æ": "a", "ɛə": "eə", "ɪə": "iə"}}
-
-
-@dataclass(frozen=True)
-class Script(Timeline):
-    """An untimed sentence, with what Piper is given and what the aligner may hear."""
-
-    symbols: str = ""
-    variants: tuple[Spoken, ...] = ()
 
 
 class PiperVoice:
@@ -52,106 +43,134 @@ class PiperVoice:
         if not settings.is_file():
             raise InputError(f"{path}: a Piper voice also needs {settings.name}, in the same folder.")
         try:
-            self._piper = piper.PiperVoice.load(path, settings)
-            country = json.loads(settings.read_bytes()).get("language", {}).get("code", "")
+            fields = json.loads(settings.read_bytes())
+            config, country = piper.PiperConfig.from_dict(fields), fields.get("language", {}).get("code", "")
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise InputError(f"{settings}: damaged, or not a Piper voice's settings ({error!r}).") from error
-        except (onnx_errors.InvalidProtobuf, onnx_errors.InvalidGraph, onnx_errors.Fail) as error:
-            raise InputError(f"{path}: damaged, or not an ONNX model. Download it again.") from error
-        if "input_lengths" not in {given.name for given in self._piper.session.get_inputs()}:
-            raise InputError(f"{path}: an ONNX model, but not a Piper voice.")
-        if self._piper.config.phoneme_type != piper.PhonemeType.ESPEAK:
+        self._piper = piper.PiperVoice(config=config, session=repeatable_session(path))
+        if config.phoneme_type != piper.PhonemeType.ESPEAK:
             raise InputError(f"{path}: only Piper voices that use eSpeak's phonemes can drive the tongue.")
         try:
             self._phonemize("a")
         except RuntimeError as error:
-            raise InputError(
-                f"{settings}: eSpeak has no voice {self._piper.config.espeak_voice!r}."
-            ) from error
-        self.title, self.sample_rate = path.stem, self._piper.config.sample_rate
-        self._language = self._piper.config.espeak_voice.lower()
+            raise InputError(f"{settings}: eSpeak has no voice {config.espeak_voice!r}.") from error
+        self.title, self.sample_rate = path.stem, config.sample_rate
+        espeak = config.espeak_voice.lower()
+        family = espeak.partition("-")[0]
         # Some American voices were trained on British phonemes, and say their r's all the same.
-        american = self._language == "en-us" or country == "en_US"
-        self.accent = None if self._language.split("-")[0] != "en" else "us" if american else "gb"
+        self._spelling = "us" if espeak == "en-us" else "gb"
+        self.accent = "us" if espeak == "en-us" or country == "en_US" else "gb"
+        self.language = None if family == "en" else f"espeak:{espeak}"
+        listed = country.partition("_")[0] if self.language and not country.startswith("en") else family
+        self.languages = dict.fromkeys([family, listed or family], self.language or "en")
 
-    def sentences(self, text: str, lexicon: Path | None = None) -> Iterator[Timeline]:
-        if self.accent:
-            sentences = FrontEnd(self.accent, lexicon=lexicon).read(text)
-            return (self._english(sentence, spoken, self.accent) for sentence, spoken in sentences)
-        if lexicon:
-            raise InputError(f"{lexicon}: a lexicon works only with English Piper voices.")
-        if not any(character.isalnum() for character in text):
-            raise InputError("The text has nothing to say.")
-        written = re.split(r"(?<=[^\W\d]{2}[.!?])\s+|\n\s*\n", text)
-        parts = (part for sentence in written for part in textwrap.wrap(sentence, LONGEST_SENTENCE))
-        return (script for script in map(self._foreign, parts) if script.words)
+    def sentences(
+        self,
+        text: str,
+        lexicon: Path | None = None,
+        *,
+        accent: str | None = None,
+        language: str | None = None,
+    ) -> Iterator[Script]:
+        accent = accent or self.accent
+        front_end = FrontEnd(
+            accent,
+            lexicon=lexicon,
+            language=language or self.language,
+            phonemize=lambda line: _ipa(self._phonemize(line)),
+        )
+        scripts = front_end.sentences(text)
+        if self.language or (accent == self.accent and not lexicon):
+            return scripts
+        return (self._settled(script) for script in scripts)
+
+    def sounded_as(self, phone: str) -> list[str]:
+        if not self.language:
+            return sounded_as(phone, INVENTORY[self.accent] + INVENTORY[self._spelling])
+        letters = [
+            letter for letter in self._piper.config.phoneme_id_map if letter in VOWELS or letter in CONSONANTS
+        ]
+        parts = [nearest(letter, letters) for letter in ipa_letters(phone)]
+        return [phone] if parts == ipa_letters(phone) else parts
 
     def speak(self, sentence: Timeline, *, rate: float = 1.0) -> tuple[Floats, Timeline]:
-        if not isinstance(sentence, Script):
-            raise TypeError("A Piper voice speaks only what its own `sentences` gives.")
-        if rate > FASTEST:
-            raise InputError(f"A Piper voice cannot speak faster than rate {FASTEST}.")
-        ids = self._piper.phonemes_to_ids(list(sentence.symbols))
-        stretch = (1 / rate - ROUNDING) / (1 - ROUNDING)
+        script = as_script(sentence)
+        symbols, spoken = self._symbols(script)
+        stretch = (1 / min(rate, FASTEST) - ROUNDING) / (1 - ROUNDING)
         pace = piper.SynthesisConfig(length_scale=self._piper.config.length_scale * stretch)
+        ids = self._piper.phonemes_to_ids(
+            [one for one in symbols if one in self._piper.config.phoneme_id_map]
+        )
         sound = np.asarray(self._piper.phoneme_ids_to_audio(ids, pace), np.float32)
-        sound *= PEAK / max(np.abs(sound).max(), 1e-3)
-        before, after = (round(seconds * self.sample_rate) for seconds in (FIRST_PAUSE, LAST_PAUSE / rate))
-        # At 22.05 kHz only every fourth frame ends on a sample.
-        after += -(before + len(sound) + after) % (self.sample_rate // gcd(self.sample_rate, FRAME_RATE))
-        audio = np.pad(sound, (before, after))
-        delayed = np.roll(audio, round(LEAD * self.sample_rate))
-        return audio, align(delayed, self.sample_rate, sentence.variants, sentence.text, check=False)
+        audio = np.pad(sound * (PEAK / max(np.abs(sound).max(), 1e-3)), round(MARGIN * self.sample_rate))
+        natural = align(audio, self.sample_rate, spoken, script.text, check=False)
+        if script.exact:
+            natural = _with_pauses_of(script, natural)
+        ends = np.cumsum(prosody.durations(natural, script)) * min(FASTEST / rate, 1)
+        timeline = natural.timed(ends)
+        if prosody.changes_pitch(script) or not np.allclose(ends, [phone.end for phone in natural.phones]):
+            audio = prosody.below_full_scale(self._reshaped(audio, natural, timeline, script))
+        return (
+            (audio, timeline) if script.exact else with_edge_pauses(audio, self.sample_rate, timeline, rate)
+        )
 
-    def _english(self, sentence: Sentence, spoken: list[Spoken], accent: str) -> Script:
-        """The front end writes out numbers and the like. eSpeak pronounces all that the user has not."""
-        spelling = "us" if self._language == "en-us" else "gb"
-        # A lexicon also changes the plurals and possessives of its words, which differ from the usual ones.
-        plain = " ".join(token.text for token in sentence.tokens if not token.given)
-        usual = {way for _, ways in FrontEnd(accent).transcribe(plain) for way in ways} if plain else set()
-        own = [
-            bool(token.given) or token.spelt or usual.isdisjoint(ways)
-            for token, (_, ways) in zip(sentence.tokens, spoken, strict=True)
-        ]
+    def _reshaped(self, audio: Floats, natural: Timeline, wanted: Timeline, script: Script) -> Floats:
+        source, target = psola.knots(natural, wanted)
+        f0, voiced = psola.track_pitch(audio, self.sample_rate)
+        times = np.arange(to_frames(wanted.duration)) / FRAME_RATE
+        frames = to_frames(np.interp(times, target, source)).clip(max=len(f0) - 1)
+        voiced |= natural.mask(len(voiced), "vowel")  # a creaky vowel takes a new pitch too
+        new_f0 = prosody.intonation(f0[frames], voiced[frames], times, wanted, script)
+        new_f0[np.isclose(new_f0, f0[frames], rtol=0.01)] = 0
+        return psola.warp(audio, self.sample_rate, source, target, (f0, voiced), new_f0)
+
+    def _settled(self, script: Script) -> Script:
+        """eSpeak knows neither another accent nor a lexicon, which also changes plurals and possessives."""
+        plain = " ".join(
+            word.label for word, cue in zip(script.words, script.cues, strict=True) if not cue.settled
+        )
+        usual: set[Pronunciation] = set()
+        if plain and script.accent == self.accent:
+            usual = {way for _, ways in FrontEnd(self.accent).transcribe(plain) for way in ways}
+        cues = (
+            replace(cue, settled=cue.settled or usual.isdisjoint(cue.pronunciations)) for cue in script.cues
+        )
+        return replace(script, cues=tuple(cues))
+
+    def _symbols(self, script: Script) -> tuple[str, list[Spoken]]:
+        """What Piper is given, and what the aligner may hear. eSpeak pronounces all that is not settled."""
         runs, heard = [], []
-        for settled, group in groupby(zip(own, spoken, strict=True), lambda pair: pair[0]):
+        words = zip(script.cues, script.spoken_words(), strict=True)
+        for settled, group in groupby(words, lambda pair: pair[0].settled):
             run = [one for _, one in group]
             if settled:
-                runs += [_spell(ways[0], spelling) + word.punctuation for word, ways in run]
-                heard += run
+                runs += [self._spell(ways[0]) + word.punctuation for word, ways in run]
+                heard += [Spoken(word, ways[:1]) for word, ways in run]
             else:
-                runs.append(
-                    self._phonemize(" ".join(word.label.lower() + word.punctuation for word, _ in run))
-                )
-                heard += _with_heard(run, _phones(runs[-1], accent))
-        return _script(sentence.text, " ".join(runs), heard)
+                written = " ".join(word.label + word.punctuation for word, _ in run)
+                runs.append(self._phonemize(written.lower() if script.accent else written))
+                heard += _with_heard(run, split_ipa(_ipa(runs[-1]), script.accent))
+        return " ".join(runs), heard
 
-    def _foreign(self, text: str) -> Script:
-        symbols = self._phonemize(text)
-        groups = [(group, phones) for group in symbols.split() if (phones := _phones(group, None))]
-        written = re.findall(r"\w+(?:['’-]\w+)*", text)
-        # eSpeak joins some words and makes several of a number; then words are named by their phonemes.
-        names = written if len(written) == len(groups) else [group.rstrip(",.?!;:") for group, _ in groups]
-        spoken = [
-            Spoken(Word(name, punctuation=group[-1] if group[-1] in ",.?!" else ""), (phones,))
-            for name, (group, phones) in zip(names, groups, strict=True)
-        ]
-        return _script(text, symbols, spoken)
+    def _spell(self, phones: Pronunciation) -> str:
+        def spelt(label: str) -> str:
+            own = in_accent(label, self._spelling)
+            return label if self.language else SPELLING[self._spelling].get(own, own)
+
+        return "".join(
+            ("", "ˈ", "ˌ")[phone.stress] + "".join(map(spelt, self.sounded_as(phone.label)))
+            for phone in phones
+        )
 
     def _phonemize(self, text: str) -> str:
         return " ".join("".join(sentence) for sentence in self._piper.phonemize(text)).strip()
 
 
-def _spell(phones: Pronunciation, accent: str) -> str:
-    labels = ((phone.stress, in_accent(phone.label, accent)) for phone in phones)
-    return "".join(("", "ˈ", "ˌ")[stress] + SPELLING[accent].get(label, label) for stress, label in labels)
-
-
-def _phones(symbols: str, accent: str | None) -> Pronunciation:
+def _ipa(symbols: str) -> str:
     """eSpeak's phonemes without punctuation, tone numbers and the few marks that are not IPA."""
     letters, marks = "".join([*VOWELS, *CONSONANTS, "ε"]), "ːʲ\u0303\u0329"
     plain = re.sub(f"[^{letters}{marks}ˈˌ ]", "", symbols.replace("c\u0327", "ç"))
-    return split_ipa(re.sub(f"(?<![{letters}{marks}])[{marks}]+", "", plain), accent)
+    return re.sub(f"(?<![{letters}{marks}])[{marks}]+", "", plain)
 
 
 def _with_heard(spoken: list[Spoken], phones: Pronunciation) -> list[Spoken]:
@@ -165,12 +184,14 @@ def _with_heard(spoken: list[Spoken], phones: Pronunciation) -> list[Spoken]:
     return [Spoken(word, (share, *ways)) for (word, ways), share in zip(spoken, shares, strict=True)]
 
 
-def _script(text: str, symbols: str, spoken: list[Spoken]) -> Script:
-    phones = (
-        Phone(phone.label, stress=phone.stress, word=at)
-        for at, one in enumerate(spoken)
-        for phone in one.pronunciations[0]
-    )
-    return Script(
-        tuple(phones), tuple(word for word, _ in spoken), text, symbols=symbols, variants=tuple(spoken)
-    )
+def _with_pauses_of(script: Script, heard: Timeline) -> Timeline:
+    """The script's phones at the heard times. A pause that was not made has no length."""
+    phones, ends = heard.spoken(), []
+    upcoming = 0
+    for phone in script.phones:
+        if phone.label == PAUSE:
+            ends.append(phones[upcoming].start if upcoming < len(phones) else heard.duration)
+        else:
+            ends.append(phones[upcoming].end)
+            upcoming += 1
+    return script.timed(ends)

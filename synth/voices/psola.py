@@ -47,10 +47,13 @@ def warp(
     target: Sequence[float] | Floats,
     pitch: tuple[Floats, Mask],
     new_f0: Floats | None = None,
+    *,
+    blend: bool = False,
 ) -> Floats:
     """Move the `source` times to the `target` ones, which start at 0.
 
     `pitch` is that of `audio`. `new_f0` is on the frames of the result, and 0 wherever the pitch is kept.
+    With `blend`, each period is a mixture of the two nearest, which keeps a long stretch free of steps.
     """
     f0, voiced = pitch
     margin = 2 * sample_rate // F0_RANGE[0]
@@ -68,8 +71,12 @@ def warp(
         if index == last and not is_voiced[index]:  # repeated noise would buzz
             centre += random.integers(-2 * left, 2 * right)
         window = np.sin(np.pi / 2 * np.r_[np.arange(left) / left, 1 - np.arange(right) / right]) ** 2
-        grain = padded[centre - left : centre + right] * window
-        result[margin + at - left : margin + at + right] += grain
+        grain = padded[centre - left : centre + right]
+        if blend and 0 < index < len(marks) - 1:
+            offset = right if origins[at] > marks[index] else -left
+            share = (origins[at] - marks[index]) / offset
+            grain = (1 - share) * grain + share * padded[centre + offset - left : centre + offset + right]
+        result[margin + at - left : margin + at + right] += grain * window
         wanted = 0 if new_f0 is None else new_f0[min(at * FRAME_RATE // sample_rate, len(new_f0) - 1)]
         time, last = time + (sample_rate / wanted if wanted and is_voiced[index] else right), index
     return result[margin : margin + length]

@@ -34,7 +34,8 @@ class TrainedVoice:
             self.title = str(manifest["title"])
             self.sample_rate = int(manifest["sample_rate"])
             self.accent, self.language = manifest["accent"], manifest["language"]
-            self.languages: tuple[str, ...] = ((self.language or "en").removeprefix("espeak:"),)
+            code = (self.language or "en").removeprefix("espeak:").lower().partition("-")[0]
+            self.languages = {code: self.language or "en"}
             self.inventory = tuple(manifest["phones"])
             self.model = load_model(folder / MODEL)
             self.vocode = load_vocoder(folder, manifest)

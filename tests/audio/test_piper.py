@@ -50,7 +50,7 @@ def test_the_audio_says_the_text_at_the_times_of_the_timeline(paths, name, accen
     )
 
 
-@pytest.mark.parametrize("rate", [0.25, 0.5, 1.5, 2])
+@pytest.mark.parametrize("rate", [0.25, 0.5, 1.5, 3])
 def test_the_rate_changes_the_length(voice, rate):
     (sentence,) = voice.sentences("The children are playing in the garden behind the house.")
     usual, changed = (voice.speak(sentence, rate=pace)[1].words for pace in (1, rate))
@@ -58,9 +58,11 @@ def test_the_rate_changes_the_length(voice, rate):
     assert ratio == pytest.approx(rate, rel=0.2)
 
 
-def test_a_rate_beyond_the_model_is_refused(voice):
-    with pytest.raises(InputError, match="faster than rate 2"):
-        voice.speak(next(voice.sentences("Hello.")), rate=3)
+def test_the_same_text_gives_the_same_sound(voice):
+    first, _, again = (
+        voice.speak(sentence)[0] for sentence in voice.sentences("Hello there. No. Hello there.")
+    )
+    assert np.array_equal(first, again)
 
 
 def test_the_lexicon_changes_what_is_said(voice, tmp_path):

@@ -8,6 +8,7 @@ an archive of its own.
 
 import pkgutil
 import tarfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -60,7 +61,8 @@ def test_a_documented_name_keeps_its_path(name):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_stored_voice_sounds_as_it_did(stored, outputs, kind):
     voice = Synthesizer(stored / f"{kind}-voice").voice
-    audio, timeline = voice.speak(next(voice.sentences("Tea, calm?", None)), rate=1)
+    # The rise of a question is the front end's doing, and no part of what is stored.
+    audio, timeline = voice.speak(replace(next(voice.sentences("Tea, calm?", None)), rising=False), rate=1)
     assert_allclose([phone.end for phone in timeline.phones], outputs[f"{kind}.ends"])
     assert np.std(audio - outputs[f"{kind}.audio"]) < 0.02 * np.std(audio)
 

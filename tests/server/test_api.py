@@ -93,8 +93,8 @@ def test_concurrent_requests_each_get_their_own_answer(client):
         ("say", {"text": "Hi", "rate": float("nan")}, 422, "rate"),
         ("say", {}, 422, "text"),
         ("say", {"text": " "}, 422, "nothing"),
-        ("stream", {"text": "中"}, 422, "中"),
-        ("say", {"text": "a \ud83d"}, 422, ""),
+        ("stream", {"text": "中"}, 422, "speaks English"),
+        ("say", {"text": "\ud83d"}, 422, ""),
     ],
 )
 def test_a_refusal_names_its_cause(client, route, order, status, cause):
@@ -105,7 +105,7 @@ def test_a_refusal_names_its_cause(client, route, order, status, cause):
 
 
 def test_a_large_body_is_refused_with_or_without_a_length(client):
-    for content in (b" " * 100_000, iter([b" " * 10_000] * 10)):
+    for content in (b" " * 20_000_000, iter([b" " * 10**6] * 20)):
         assert client.post("/api/say", content=content).status_code == 413
 
 

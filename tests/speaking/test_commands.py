@@ -48,7 +48,7 @@ def test_default_outputs_never_replace_a_file(cli, tmp_path, monkeypatch):
     ("arguments", "cause"),
     [
         (["..."], "nothing to say"),
-        (["Hi 漢"], "漢"),
+        (["漢字"], "speaks English"),
         (["Hi", "--voice", "nobody"], "slt"),
         (["Hi", "--motion", "nowhere"], "nowhere"),
         (["-f", "absent.txt"], "absent.txt"),
@@ -85,8 +85,10 @@ def test_speaking_starts_no_telemetry(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["a.wav"]
 
 
-def test_voices_lists_the_built_in_ones(cli):
-    assert [line.split()[0] for line in cli("voices")[1].splitlines()] == ["slt", "bdl"]
+def test_voices_lists_each_with_its_accent_and_licence(cli):
+    rows = {line.split()[0]: line for line in cli("voices")[1].splitlines() if line}
+    assert list(rows)[1:3] == ["slt", "bdl"]
+    assert "en-gb" in rows["bm_george"] and "Apache" in rows["bm_george"]
 
 
 class TestAnimate:

@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from articulatory.core.errors import InputError
@@ -150,8 +148,3 @@ def test_a_long_sentence_is_cut_at_a_comma_and_loses_nothing():
 def test_nothing_to_say_is_an_error(text):
     with pytest.raises(InputError, match="nothing to say"):
         FrontEnd().sentences(text)
-
-
-def test_unspeakable_characters_are_named_before_the_first_sentence():
-    with pytest.raises(InputError, match=re.escape("'😀' (U+1F600 grinning face), '世'")):
-        FrontEnd().sentences("Fine so far. " * 50 + "😀 世")

@@ -16,6 +16,7 @@ BEFORE_LABEL = words("room flight route highway gate suite apartment boeing airb
 BEFORE_VERSION = words("version v release python ios android section chapter figure fig. table equation")
 MEASURES = words("cup teaspoon tablespoon pound ounce inch mile acre gallon pint hour")
 COUNTED = words("people men women children feet percent staff sheep fish")
+LISTED = words("page pp. line item step chapter figure table verse question row column track room")
 BEFORE_SCORE = words("rated scored score rating scores got gave give it")
 
 
@@ -23,6 +24,10 @@ def number(match: Match, accent: str) -> str:
     written, previous, following = match[0], word_before(match), word_after(match)
     if previous.lower() in BEFORE_VERSION and re.fullmatch(r"\d+\.\d+", written):
         return dotted(match, accent)
+    if re.fullmatch(r"\d+,\d\d?", written) and _is_pair(match):
+        return " , ".join(names.decimal(part, accent) for part in written.split(","))
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", written) and following.lower() in ("euro", "euros"):
+        written = written.replace(".", "")
     if not written.isdecimal() or written[0] == "0":
         return names.decimal(written, accent)
     is_code = previous.lower() in BEFORE_CODE or re.search("(?i:pin|code)(?: is|:) $", before(match))
@@ -43,6 +48,13 @@ def number(match: Match, accent: str) -> str:
     if len(written) in (3, 4) and (is_address or previous.lower() in BEFORE_LABEL):
         return names.year(int(written), accent)
     return names.decimal(written, accent)
+
+
+def _is_pair(match: Match) -> bool:
+    """As in "(3,4)" and "pages 10,11 and 12", where the comma is no decimal one."""
+    bracketed = before(match)[-1:] in ("(", "[") and after(match)[:1] in (")", "]")
+    goes_on = re.match(r",? (?:and|or) \d+(?![\d,.]*,\d)", after(match))
+    return bool(bracketed or goes_on or word_before(match).lower().removesuffix("s") in LISTED)
 
 
 def ordinal(match: Match, accent: str) -> str:
@@ -73,6 +85,14 @@ def fraction(match: Match, accent: str) -> str | None:
     else:
         link = "" if top == bottom or written in ("24/7", "9/11") else "over"
     return None if whole else f"{names.cardinal(top, accent)} {link} {names.cardinal(bottom, accent)}"
+
+
+def _dots(match: Match, accent: str) -> str | None:
+    """Passes on 1.234.567, which is an amount."""
+    parts = match[0].split(".")
+    is_address = len(parts) == 4 and max(map(int, parts)) < 256 and "000" not in parts
+    is_amount = re.fullmatch(INTEGER, match[0]) and word_before(match).lower() not in BEFORE_VERSION
+    return None if is_amount and not is_address else dotted(match, accent)
 
 
 def dotted(match: Match, accent: str) -> str:
@@ -113,7 +133,7 @@ def dash(match: Match, accent: str) -> str | None:
 
 
 RULES = [
-    Rule(DIGITS, r"\d{1,4}(?:\.\d{1,5}){2,7}(?!\d)", dotted),
+    Rule(DIGITS, r"\d{1,4}(?:\.\d{1,5}){2,7}(?!\d)", _dots),
     Rule(DIGITS, r"(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,18})(?i:st|nd|rd|th)\b", ordinal),
     Rule(DIGITS, r"(\d{1,3}0)'?s\b", decade),
     Rule(

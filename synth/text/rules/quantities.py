@@ -13,7 +13,6 @@ from synth.text.rules.rule import (
     before,
     table,
     word_after,
-    word_before,
     words,
 )
 
@@ -50,19 +49,31 @@ UNITS = table(
     "mmHg: millimeter+ of mercury; ′: foot; ″: inch"
 )
 _POWERS = table("2 ² sq: square; 3 ³ cu: cubic; fl: fluid")
-_NOT_NOUNS = words("and or to of in on at for from per by with is was a the each more less off")
+_NOT_NOUNS = words(
+    "and or but to of in on at for from per by with is are was were a an the each more less off that "
+    "which we "
+    "you he she it they will would can has have had left remaining away ago between back over under into as "
+    "if so than went came"
+)
+_DETERMINERS = words(
+    "the this that my your his her its our their each every another one two three four five six"
+)
+_ADJECTIVES = words(
+    "new old big small large little huge fast slow cheap single full brisk quick short long nice heavy light "
+    "standard external internal spare second first brand good great whole crisp steep tiny massive"
+)
 _SIGNS = "$£€¥₹₩₽₿₪₺₱₦₴¢"
 _CURRENCY = "|".join(map(re.escape, sorted(CURRENCIES, key=len, reverse=True)))
-_AMOUNT = rf"\d{{1,3}}(?:\.\d{{3}}){{0,4}},\d\d(?!,?\d)|{NUMBER}"
 _SCALE = r"(?i:[ -]?(?:thousand|[mb]illion|trillion|lakh|crore|[mbt]n)|mil|mm|[kmbt])\b"
 
 
 def money(match: Match, accent: str) -> str:
     unit, hundredth = CURRENCIES[match["currency"]].split("/")
     amount, upper = match["amount"], match.groupdict().get("upper")
-    if re.search(r",\d\d$", amount):  # a decimal comma
-        amount = amount.replace(".", "").replace(",", ".")
-    noun = unit if _is_attribute(match, word_before(match)) else names.plural(unit)
+    if unit == "euro" and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", amount) and not match["scale"]:
+        amount = amount.replace(".", "")
+    amount = names.standard(amount)
+    noun = unit if _is_attribute(match, before(match)) else names.plural(unit)
     whole, _, places = amount.partition(".")
     if match["scale"] or upper or len(places) > 2 or (places and not hundredth):
         scale = SCALES[match["scale"].strip(" -").lower()] if match["scale"] else ""
@@ -114,7 +125,7 @@ def unit(match: Match, accent: str) -> str | None:
         return "million"
     noun, _, rest = UNITS[symbol].partition("+")
     is_part = not previous.isdecimal() and re.fullmatch(r"\d/\d+|[¼-¾⅐-⅞]", count)
-    if not (count == "1" or is_part or gap == "-" or _is_attribute(match, previous)):
+    if not (count == "1" or is_part or gap == "-" or _is_attribute(match, before(match)[: amount.start(2)])):
         noun = names.plural(noun)
     said = f"{_POWERS.get(match['kind'] or match['power'], '')} {noun}{rest}"
     if per := match["per"]:
@@ -122,20 +133,29 @@ def unit(match: Match, accent: str) -> str | None:
     return said
 
 
-def _is_attribute(match: Match, previous: str) -> bool:
-    """As in "a $5 bill" and "a 10 km race", where the unit stays singular."""
+def _is_attribute(match: Match, left: str) -> bool:
+    """As in "a $5 bill" and "my new 2 TB drive", where the unit stays singular."""
     following = word_after(match)
-    return previous.lower() in ("a", "an") and following.islower() and following not in _NOT_NOUNS
+    if len(following) < 2 or following.lower() in _NOT_NOUNS or after(match).startswith("."):
+        return False
+    previous = next(
+        (word for word in reversed(re.findall(r"[\w']+|[^\w\s]", left.lower())) if word not in _ADJECTIVES),
+        "",
+    )
+    if previous in ("a", "an"):
+        return True
+    is_noun = not following.endswith(("ed", "ly")) and not following.istitle()
+    return is_noun and (previous in _DETERMINERS or following in ("SSD", "HDD", "USB", "CPU", "GPU"))
 
 
 RULES = [
     Rule(
         _SIGNS + "ABCEGHIJKNRU",
-        rf"(?P<currency>{_CURRENCY}) ?(?P<amount>{_AMOUNT})"
+        rf"(?P<currency>{_CURRENCY}) ?(?P<amount>{NUMBER})"
         rf"(?:[-–](?P=currency)?(?P<upper>{NUMBER}))?(?P<scale>{_SCALE})?",
         money,
     ),
-    Rule(DIGITS, rf"(?P<amount>{_AMOUNT})(?P<scale>{_SCALE})? ?(?P<currency>{_CURRENCY})(?!\w| \d)", money),
+    Rule(DIGITS, rf"(?P<amount>{NUMBER})(?P<scale>{_SCALE})? ?(?P<currency>{_CURRENCY})(?!\w| \d)", money),
     Rule(DIGITS, r"([1-9]\d?)p\b", pence),
     Rule(DIGITS, r"""([1-8])['′] ?(\d\d?(?:\.\d)?)(?:["″]|'')?(?!\w)""", height),
     Rule('"', r'(?<=\d)"', inches),

@@ -15,6 +15,14 @@ SYMBOLS = table(
     "″: double prime"
 )
 SYMBOLS |= {sign: plural(name.split("/")[0]) for sign, name in CURRENCIES.items() if len(sign) == 1}
+# Marks that are silent or a pause, unless they are spoken of: "press '_'".
+NAMES = table(
+    "_: underscore; *: asterisk; ~: tilde; ^: caret; |: vertical bar; -: hyphen; – —: dash; `: backtick; "
+    ".: dot;"
+    ",: comma; ?: question mark; !: exclamation mark; ': apostrophe; \": quotation mark; (: open parenthesis;"
+    "): close parenthesis; [: open bracket; ]: close bracket; {: open brace; }: close brace; $: dollar sign"
+)
+NAMES |= {":": "colon", ";": "semicolon"}
 GREEK = "αβγδεζηθικλμνξοπρστυφχψωΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ"
 SYMBOLS |= {letter: unicodedata.name(letter).split()[-1].lower().replace("md", "mbd") for letter in GREEK}
 
@@ -27,7 +35,19 @@ def _says(starts: str, source: str, reading: str) -> Rule:
     return Rule(starts, source, lambda match, accent: reading)
 
 
+def named(match: Match, accent: str) -> str | None:
+    return NAMES.get(match[1]) or SYMBOLS.get(match[1])
+
+
 RULES = [
+    Rule("'\"(", r"""(?<!\w)(?:'(?=.')|"(?=.")|\((?=[_*^~|]\)))([^\w\s]|_).(?!\w)""", named),
+    Rule(
+        "_*~^|-",
+        r"(?:(?<=\bthe )|(?<=\b[Pp]ress )|(?<=\b[Tt]ype )|(?<=\ban )|(?=_))(?<!\S)(.)(?![^\s.,;?!])",
+        named,
+    ),
+    _says("_", r"(?<!\w)_{2,200}(?!\w)", "blank"),
+    _says("^", r"(?<=\w )\^(?= -?\w)", "to the power of"),
     _says("'", r"'n'", "and"),
     _says("#", r"#(?= ?\d|[A-Z]{1,3}-?\d)", "number"),
     _says("#", r"(?<=\b[A-G])#", "sharp"),
@@ -56,7 +76,6 @@ RULES = [
     _says("!", "!=", SYMBOLS["≠"]),
     _says("+", r"\+/?-", SYMBOLS["±"]),
     _says("=", "==(?!=)", "equals"),
-    _says(":;", r"(?<!\S)[:;]-?[()DP](?!\w)", ","),  # a smiley
     _says("=#<>/+", r"([=#<>/+])\1{2,200}|<<|>>|##|<(?=[A-Za-z])(?<!\w<)|(?<=\w)>(?!\w)", ""),  # decoration
     Rule("".join(SYMBOLS), ".", symbol),
 ]
