@@ -15,7 +15,7 @@ from synth.listening.differences import difference
 from synth.listening.habits import Expected
 from synth.listening.hearing import PHONE_RATE, PHONES, Hearing
 from synth.listening.search import Segment, follow, recognise
-from synth.symbols.accents import in_accent
+from synth.symbols.accents import INVENTORY, in_accent
 
 # A phone matches from the first score up. It differs below the second, if another has the third or more.
 MATCHES, DIFFERS, NAMED = 0.4, 0.2, 0.45
@@ -94,6 +94,9 @@ def _verdict(segment: Segment, expected: Expected, odds: Floats, accent: str | N
     evidence = _evidence(segment, odds)
     score, rivals = evidence[accepted].sum(), np.where(accepted | (np.array(PHONES) == PAUSE), 0, evidence)
     rival = PHONES[rivals.argmax()]
+    if not any(label in known for known in INVENTORY.values()):
+        heard = label if score >= rivals.max() else in_accent(rival, accent)
+        return verdict(heard, score, "unsure", "only the sounds of English can be judged")
     if score >= MATCHES:
         return verdict(label, score, "match")
     if score < DIFFERS and rivals.max() >= NAMED:
@@ -111,7 +114,8 @@ def _with_added(verdict: Verdict, group: list[Segment], odds: Floats, accent: st
     added = [in_accent(one.heard, accent) for one in group if clear(one)]
     if not added:
         return verdict
-    heard = (verdict.heard if one.expected else in_accent(one.heard, accent) * clear(one) for one in group)
+    reported = (one for one in group if one.expected or clear(one))
+    heard = (verdict.heard if one.expected else in_accent(one.heard, accent) for one in reported)
     words = [verdict.difference] * (verdict.outcome in ("differs", "missing"))
     return verdict._replace(
         heard=" ".join(filter(None, heard)),

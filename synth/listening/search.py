@@ -60,7 +60,22 @@ def follow(frames: Floats, spoken: Sequence[Spoken]) -> list[Segment]:
         word = next((one.expected.word + 1 for one in reversed(found) if one.expected), word)
         if last:
             rest = (phone for ways in words[word:] for phone in ways[0])
-            return path + [Segment(PAUSE, frame, frame, phone) for phone in rest]
+            return _without_doubles(path) + [Segment(PAUSE, frame, frame, phone) for phone in rest]
+
+
+def _without_doubles(path: list[Segment]) -> list[Segment]:
+    """A phone that is heard as its neighbour in the word was left out: "top" for "stop" has one t."""
+    for at in range(len(path) - 1):
+        one, other = path[at : at + 2]
+        if one.expected and other.expected and not one.expected.final and one.heard == other.heard != PAUSE:
+            if one.heard not in one.expected.accepted and other.heard in other.expected.accepted:
+                path[at : at + 2] = one._replace(heard=PAUSE, stop=one.start), other._replace(start=one.start)
+            elif one.heard in one.expected.accepted and other.heard not in other.expected.accepted:
+                path[at : at + 2] = (
+                    one._replace(stop=other.stop),
+                    other._replace(heard=PAUSE, start=other.stop),
+                )
+    return path
 
 
 def _settled(path: list[Segment]) -> list[Segment]:
