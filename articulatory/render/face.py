@@ -110,17 +110,16 @@ def _sheet(side: int, columns: Floats, lip: list[tuple[float, float]], beyond: F
     border, x = lip[BORDER][0], columns[None]
     # Rows follow the edge of the vermilion, which tapers to the corner and has Cupid's bow above.
     lens = (1 - (x / CORNER) ** 2).clip(0)
-    taper = 0.1 + 0.9 * lens**0.8 + (side > 0) * (0.09 * bell(x, 5.5, 2.6) - 0.1 * bell(x, 0, 2.4))
+    taper = 0.1 + 0.9 * lens**0.8 + (side > 0) * (0.06 * bell(x, 5.5, 3) - 0.09 * bell(x, 0, 2.8))
     taper += 0.7 * ramp(x, CORNER - 1, 42)
     vermilion = np.minimum(height / border, 1)
     away = height - (1 - taper) * border * vermilion * ramp(height, 28, border)
     skin = _skin(columns, LIP_LINE + side * away)
-    skin[..., 1] -= bulge * np.where(
-        bulge > 0, ramp(x, CORNER + 3, 2) ** 0.8, 0.5 * ramp(x, 27, 21) + 0.5 * lens
-    )
+    fullness = ramp(x, CORNER + 3, 2) ** 0.8 * (1 - ramp(x, 21, CORNER) * bell(away, 0, 2))
+    skin[..., 1] -= bulge * np.where(bulge > 0, fullness, 0.4 * ramp(x, CORNER, 20) + 0.6 * lens)
     skin[..., 1] += 1.1 * bell(x, CORNER, 2.4) * bell(away, 0, 2.6)  # the pit at the corner
     # The lip line dips under the upper lip's tubercle, which is where the midline's lips meet.
-    skin[..., 2] += bell(away, 0, 4) * (0.3 - 0.3 * bell(x, 0, 3.5) + 0.2 * bell(x, 9, 4) * ramp(x, 0, 4))
+    skin[..., 2] += bell(away, 0, 4) * (0.25 if side > 0 else 0.1) * ramp(x, 0, 9) * ramp(x, CORNER, 15)
     colours = np.broadcast_to(rgb(COLOURS["complexion"]), skin.shape)
     colours = _mix(colours, "flush", 0.3 * bell(x, 42, 13) * bell(skin[..., 2], 16, 14))
     if side > 0:
@@ -131,7 +130,7 @@ def _sheet(side: int, columns: Floats, lip: list[tuple[float, float]], beyond: F
         colours = _mix(colours, "nostril", nostril)
     red = ramp(height, border + 0.9, border - 0.3) * ramp(x, CORNER + 0.8, CORNER - 2.5)
     colours = _mix(colours, "vermilion", red)
-    colours = _mix(colours, "nostril", 0.6 * bell(height, 0, 0.45) * ramp(x, CORNER + 1, CORNER - 2))
+    colours = _mix(colours, "nostril", 0.6 * bell(height, 0, 0.45) * ramp(x, CORNER, CORNER - 3))
 
     depth, share = np.array(INSIDE).T[..., None]
     lining = spline(COLUMNS, columns) @ np.array(LINING)
@@ -189,14 +188,14 @@ def _movements(side: int, vertices: Floats, x: Floats, away: Floats, vermilion: 
     apart = np.sqrt((x + 1j * away) ** 2 - OPENING**2).imag / np.hypot(away, OPENING)
     below = (0.5 - 0.5 * side * np.abs(apart).clip(0, 1)) ** 1.25
     near = ramp(away, 25 if side > 0 else 27, 7) * ramp(x, 62, 22)
-    jaw = (1 - near) * below * ramp(z, 30, 5) * ramp(y - 1.2 * (z + 45).clip(-40, 25), 70, 10)
+    jaw = (1 - near) * below * ramp(z, 30, 5) * ramp(y - 1.2 * (z + 45).clip(-40, 25), 82, 10)
 
     around = ramp(away, 28 if side > 0 else 36, 0)
     corner = np.where(
         x < CORNER, x / CORNER, ramp(x, 75, CORNER - 8) / ramp(np.array(CORNER), 75, CORNER - 8)
     )
     # Rounded lips seal from the corners inwards, so the opening narrows further than the vermilion.
-    seal = (1 - 0.6 * OPENING / CORNER) * np.interp(x, [0, OPENING, CORNER + 1.5], [0, 1, 0])
+    seal = (1 - 0.6 * OPENING / CORNER) * (x / OPENING) * ramp(x, CORNER + 5, OPENING - 2) / ramp(np.array(OPENING), CORNER + 5, OPENING - 2)
     seal = seal * (1 - vermilion / 1.6).clip(0) ** 1.5 * around
     body = np.minimum(vermilion, 1) ** 0.8 * ramp(vermilion, 3.2, 1)
     pout = body * (0.1 * ramp(x, CORNER, 0) + 0.17 * bell(x, 17, 6)) * ramp(x, CORNER + 4, CORNER - 4)

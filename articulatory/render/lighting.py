@@ -44,6 +44,7 @@ LIGHTS = (
     ((-0.35, 0.55, 0.76), (0.74, 0.75, 0.75), 0.3),  # key
     ((0.5, -0.5, 0.7), (0.24, 0.24, 0.25), 0.5),  # fill
     ((0.7, 0.5, -0.5), (0.2, 0.24, 0.32), 0.1),  # rim
+    ((0.0, -0.95, 0.3), (0.14, 0.12, 0.11), 0.2),  # from below, for the roof of the mouth
 )
 AMBIENT = (0.22, 0.175, 0.15)  # warm, as light that has passed through flesh is
 

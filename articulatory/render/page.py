@@ -184,6 +184,8 @@ def _solid(scene: Scene, section: Section) -> dict[str, Any]:
         "lips": model.lips,
         "distance": solid.DISTANCE,
         "dusk": [*solid.DUSK, solid.DARKEST],
+        "shadow": solid.SHADOW,
+        "rounding": scene.columns["rounding"].start,
         "stain": solid.STAIN,
         "unlit": solid.UNLIT,
     }

@@ -8,7 +8,7 @@ import numpy as np
 from articulatory.core.arrays import Floats, Ints
 from articulatory.render.lighting import COLOURS, matcap, rgb
 from articulatory.render.scene import Scene
-from articulatory.render.solid import DARKEST, DISTANCE, DUSK, STAIN, UNLIT, Solid, View
+from articulatory.render.solid import DARKEST, DISTANCE, DUSK, SHADOW, STAIN, UNLIT, Solid, View
 from articulatory.shape.contact import clearance
 
 MATCAP_SIZE = 256  # fine enough to be looked up without interpolation
@@ -29,6 +29,7 @@ class Model:
     def pose(self, weights: Floats) -> None:
         mouth = self.scene.mouth
         self.points = (weights.astype(np.float32) @ self.modes).reshape(-1, 3)
+        self.let_in = 1 - SHADOW * float(weights[self.scene.columns["rounding"].start]) ** 2
         self.normals = _normals(self.points, self.faces)
         gaps = clearance(mouth, weights[1 : 1 + len(mouth.basis)])
         self.stain = np.zeros(len(self.points), np.float32)
@@ -73,7 +74,7 @@ class Camera:
             dusk = ((points[:, 1] - model.solid.lips + 0.7 * np.abs(x) - DUSK[0]) / (DUSK[1] - DUSK[0])).clip(
                 0, 1
             )
-            light = 1 - self.paint[:, 4] * (1 - DARKEST) * dusk * (2 - dusk)
+            light = 1 - self.paint[:, 4] * (1 - model.let_in * (1 - (1 - DARKEST) * dusk * (2 - dusk)))
         else:
             light = 1 - self.paint[:, 4] * (self.view.look == "cut") * (-x / 120).clip(0, 0.3)
         stain, contact = model.stain[used] * (not is_whole), rgb(COLOURS["contact"])

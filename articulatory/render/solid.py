@@ -26,7 +26,7 @@ class View(NamedTuple):
 
 
 VIEWS = {
-    "Cut-away": View("cut", 72, 10, (0, 25, -19), (128, 128)),
+    "Cut-away": View("cut", 72, 8, (0, 25, -19), (128, 128)),
     "Face": View("face", 42, 2, (0, 4, -13), (104, 104)),
     "Front": View("face", 0, 3, (0, -12, -14), (76, 84)),
     "Top": View("tongue", 90, 80, (0, 30, -10), (92, 78)),
@@ -35,6 +35,7 @@ DISTANCE = 420.0  # mm from the camera
 STAIN = (1.3, 0.3)  # mm below the palate over which the tongue takes on the colour of contact
 # In a whole face, light falls to DARKEST over these mm behind the lips' line of closure.
 DUSK, DARKEST = (9.0, 60.0), 0.14
+SHADOW = 0.72  # the share of light that fully rounded lips keep out
 UNLIT = "#96595a"  # the back of any surface
 
 
@@ -56,15 +57,15 @@ class Solid:
         tongue = throat.rooted(bodies["tongue"], head.tongue_base())
         gum, enamel, mucosa = (rgb(COLOURS[name]) for name in ("gum", "enamel", "mucosa"))
         self.surfaces = surfaces = {
-            "tongue": Surface(tongue, _tongue_colours(tongue, scene.middle), 0.8, 1, False, everywhere),
+            "tongue": Surface(tongue, _tongue_colours(tongue, head), 0.8, 0.9, False, everywhere),
             "palate": Surface(bodies["palate"], gum, 0.6),
             "upper_gum": Surface(bodies["upper_gum"], gum, 0.6),
             "lower_gum": Surface(bodies["lower_gum"], gum, 0.6, looks=everywhere),
             "upper_teeth": Surface(bodies["upper_teeth"], enamel, 1),
-            "lower_teeth": Surface(bodies["lower_teeth"], enamel, 1, looks=everywhere),
+            "lower_teeth": Surface(bodies["lower_teeth"], 0.95 * enamel, 1, looks=everywhere),
             "face": Surface(bodies["face"], face.colours, face.gloss, face.inside),
             "velum": Surface(throat.velum(head, bodies["palate"]), gum, 0.6),
-            "pharynx": Surface(throat.pharynx(head), 0.92 * mucosa, 0.5),
+            "pharynx": Surface(throat.pharynx(head), mucosa, 0.5),
             "epiglottis": Surface(throat.epiglottis(head), gum, 0.6, 1, False, ("cut", "tongue")),
             "nasal_cavity": Surface(throat.nasal_cavity(head), mucosa, 0.5, looks=("cut",)),
         }
@@ -93,10 +94,12 @@ def _paint(surface: Surface) -> Floats:
     return paint
 
 
-def _tongue_colours(tongue: Body, middle: float) -> Floats:
-    """The underside is darker, and the median furrow helps to read the shape."""
+def _tongue_colours(tongue: Body, head: Head) -> Floats:
+    """A paler back with its median furrow, and below it the fan of the muscle, which shows stretching."""
     rest = tongue.modes[:, 0]
-    on_top = vertex_normals(rest, tongue.faces)[:, 2].clip(0)
-    height = (rest[:, 2] - rest[:, 2].min()) / np.ptp(rest[:, 2])
-    shade = (0.92 + 0.08 * ramp(height, 0.1, 0.8)) * (1 - 0.09 * on_top * bell(rest[:, 0], middle, 1))
-    return rgb(COLOURS["tongue"]) * shade[:, None] ** (0.7, 1.3, 1.2)
+    x, y, z = (rest - head.spine[0]).T
+    radius, angle = np.hypot(y, z), np.arctan2(z, y)
+    back = ramp((vertex_normals(rest, tongue.faces)[:, 1:] * np.c_[y, z]).sum(axis=1) / (radius + 1), 0.3, 0.75)
+    fibres = np.sin(34 * angle) * ramp(radius, 14, 30) * (1 - back)
+    shade = 0.93 + 0.1 * back + 0.03 * fibres - 0.1 * back * bell(x, 0, 1)
+    return (rgb(COLOURS["tongue"]) * shade[:, None] ** (0.6, 1.5, 1.3)).clip(0, 1)

@@ -11,8 +11,8 @@ from articulatory.shape.mesh import rim
 # Rows of the pharynx and larynx: mm forward to the far end, half the width, and how far round it goes.
 # Level with the mouth it is open in front.
 PHARYNX = [
-    (16, 10, 0.6),
-    (22, 15, 0.6),
+    (34, 17, 0.6),
+    (30, 17, 0.6),
     (30, 22, 0.56),
     (40, 26, 0.55),
     (44, 25, 0.6),
@@ -21,7 +21,7 @@ PHARYNX = [
 ]
 # The same below the wall, after the mm (backward, up) from its end.
 LARYNX = [(1, -5, 25, 12), (1, -11, 23, 9), (-6, -13, 16, 6), (-6, -15.5, 16, 2.5), (-5, -19, 16, 7),
-          (-2, -26, 18, 9), (1, -38, 18, 9)]  # fmt: skip
+          (-2, -26, 18, 9), (0, -33.5, 18, 9)]  # fmt: skip
 
 
 def pharynx(head: Head) -> Body:
@@ -47,7 +47,7 @@ def nasal_cavity(head: Head) -> Body:
     share = np.linspace(1, 0, 25)[:, None]
     grid = floor + share[..., None, None] * (roof - floor)
     along = np.linspace(0, 1, 36)
-    depth = (1.5 + 10 * ramp(along, 0.1, 0.4) + 4 * ramp(along, 0.7, 0.9)) * np.sin(np.pi * share).clip(
+    depth = (1.5 + 10 * ramp(along, 0.1, 0.4)) * np.sin(np.pi * share).clip(
         0
     ) ** 0.4
     for height, middle, length in ((0.27, 0.5, 0.3), (0.62, 0.53, 0.24)):
@@ -58,14 +58,14 @@ def nasal_cavity(head: Head) -> Body:
 
 
 def velum(head: Head, palate: Body) -> Body:
-    """Its upper side, which meets the palate's mesh along the arches."""
+    """Its back, from the knee down, which meets the palate's mesh along the arches."""
     line = head.cut["nasal_floor"]
-    line = evenly(line[line[:, 0, 1] > line[0, 0, 1] + 0.88 * np.ptp(line[:, 0, 1])], count=10)
+    line = evenly(line[line[:, 0, 1].argmax() :], count=10)
     border = palate.modes[rim(palate.faces)] if len(rim(palate.faces)) else palate.modes
     across = line[-1, 0, 0] + 21 * np.linspace(-1, 1, 21) * np.abs(np.linspace(-1, 1, 21)) ** 0.5
     nearness = border[:, 0, 1] - 6 * np.abs(border[:, 0, 0] - across[:, None])
     edge = border[nearness.argmax(axis=1)]
-    share = np.linspace(0.8, 1, len(line))[:, None, None, None]
+    share = np.linspace(0.5, 1, len(line))[:, None, None, None]
     grid = line[:, None] + share * (edge - line[-1])
     grid[..., 0, 0] = (
         line[-1, 0, 0] + (edge[:, 0, 0] - line[-1, 0, 0]) * np.linspace(0.7, 1, len(line))[:, None]

@@ -4,7 +4,7 @@ export const solidShaders = {
   vertexShader: `
     uniform vec2 stain;
     uniform vec3 dusk, contact;
-    uniform float middle, lips, whole, halved;
+    uniform float middle, lips, whole, halved, letIn;
     attribute vec3 tint;
     attribute float gloss, inside, gap;
     centroid varying vec3 facing, colour;
@@ -17,7 +17,7 @@ export const solidShaders = {
       clearance = mix(min(gap, 2.0 * stain.x), 2.0 * stain.x, whole);
       float x = position.x - middle;
       float deep = clamp((position.y - lips + 0.7 * abs(x) - dusk.x) / (dusk.y - dusk.x), 0.0, 1.0);
-      light = 1.0 - inside * (whole * (1.0 - dusk.z) * deep * (2.0 - deep) + halved * clamp(-x / 120.0, 0.0, 0.3));
+      light = 1.0 - inside * (whole * (1.0 - letIn * (1.0 - (1.0 - dusk.z) * deep * (2.0 - deep))) + halved * clamp(-x / 120.0, 0.0, 0.3));
       gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
     }`,
   fragmentShader: `

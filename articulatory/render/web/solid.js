@@ -93,6 +93,7 @@ export class SolidView {
     const palate = moment.anatomy.some(Boolean) ? pointsOf(solid.surfaces.palate, { ...moment, weights: [1] }) : this.unchanged;
     gap.array.set(gapsBelow(roof, points.tongue, this.unchanged, palate));
     sumNormals(position.array, this.mesh.userData.faces, normal.array);
+    this.mesh.material.uniforms.letIn.value = 1 - solid.shadow * moment.weights[solid.rounding] ** 2;
     position.needsUpdate = normal.needsUpdate = gap.needsUpdate = true;
     this.coils.forEach((coil, index) => {
       coil.visible = index < moment.coils.length;
@@ -166,7 +167,7 @@ function makeModel({ solid, colours }) {
   const matcap = new THREE.DataTexture(Uint8Array.from(interleave(solid.matcap, 4)), matcapSize, matcapSize);
   Object.assign(matcap, { magFilter: THREE.LinearFilter, minFilter: THREE.LinearFilter, needsUpdate: true });
   const [contact, unlit] = [colours.contact, solid.unlit].map((hex) => hex.match(/\w\w/g).map((byte) => parseInt(byte, 16) / 255));
-  const values = { stain, dusk, lips, matcap, contact, unlit, middle: block[0][0], whole: 0, halved: 0 };
+  const values = { stain, dusk, lips, matcap, contact, unlit, middle: block[0][0], whole: 0, halved: 0, letIn: 1 };
   return makeMesh(geometry, solidShaders, values, { faces, ranges });
 }
 
