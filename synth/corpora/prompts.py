@@ -3,7 +3,6 @@
 import csv
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Callable, Iterator
 from enum import IntEnum
 from pathlib import Path
@@ -64,13 +63,9 @@ def read_prompts(path: Path, is_name: Callable[[str], bool]) -> Prompts:
     lines = [line[:LONGEST_LINE] for line in read_text(path).split("\n") if line.strip()]
     if texts := _under_header(lines, is_name, path):
         return Prompts(texts, Evidence.DECLARED)
-    rows, header = [], []
-    for line in lines:
-        if row := next(((name, cells) for name, cells in _readings(line.strip()) if is_name(name)), None):
-            rows.append(row)
-        elif not rows:
-            header = _cells(line)[1:]
-    rows = [(name, cells) for name, cells in rows if any(cells)]
+    rows, header = _named_rows(lines, is_name, split=True)
+    if 2 * sum(len(cells) == 1 for _, cells in rows) > len(rows):  # any other comma is a slip of typing
+        rows, header = _named_rows(lines, is_name, split=False)
     if not rows:
         return Prompts([])
     if all(_FESTIVAL.fullmatch(line.strip()) for line in lines):
@@ -78,6 +73,19 @@ def read_prompts(path: Path, is_name: Callable[[str], bool]) -> Prompts:
     column = _text_column([cells for _, cells in rows], header, path)
     texts = [(name, text) for (name, _), text in zip(rows, column, strict=False) if text]
     return Prompts(texts, Evidence.SENTENCES if texts and _length(column) > 1 else Evidence.WORDS)
+
+
+def _named_rows(
+    lines: list[str], is_name: Callable[[str], bool], *, split: bool
+) -> tuple[list[tuple[str, list[str]]], list[str]]:
+    """Each key with its cells, and the cells of the line above the first, which may be a header."""
+    rows, above = [], []
+    for line in lines:
+        if row := next((row for row in _readings(line.strip(), split) if is_name(row[0])), None):
+            rows.append(row)
+        elif not rows:
+            above = _cells(line)[1:]
+    return [(name, cells) for name, cells in rows if any(cells)], above
 
 
 def _bare(name: str) -> str:
@@ -151,17 +159,18 @@ def _unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"') if re.fullmatch(r'"([^"]|"")*"', cell) else cell
 
 
-def _readings(line: str) -> Iterator[tuple[str, list[str]]]:
+def _readings(line: str, split: bool) -> Iterator[tuple[str, list[str]]]:
     """The ways to take a line without a header as a key and its cells."""
     if found := _FESTIVAL.fullmatch(line):
         yield _bare(found[1]), [unquote(found[2].strip())]
     if _separator(line) in "|\t":
         name, *cells = _cells(line)
-        yield _bare(name), cells
+        yield _bare(name), list(map(_unquoted, cells)) if name.startswith('"') else cells
     if found := _NUMBERED.fullmatch(line):
         yield found[1], [found[2]]
     if found := _SEPARATED.fullmatch(line):
-        yield _bare(found[1]), _split_outside_prose(found[3], found[2])
+        whole = _unquoted(found[3].strip().rstrip(found[2]))
+        yield _bare(found[1]), _split_outside_prose(found[3], found[2]) if split else [whole]
     if found := _SPACED.fullmatch(line):
         yield _bare(found[1]), [found[2]]
 
@@ -170,14 +179,14 @@ def _split_outside_prose(rest: str, mark: str) -> list[str]:
     """In prose a space follows a comma, or digits surround it. Single words are cells even so."""
     spaced = rest.startswith(" ") and re.fullmatch(rf"( [^\s{mark}]+{mark})+ [^\s{mark}]*[^\W_]", rest)
     boundary = mark if spaced else rf'{mark}(?!\s|(?<=\d.)\d{{3}}\b)(?=(?:[^"]*"[^"]*")*[^"]*$)'
+    if rest.startswith(" "):  # every separator has a space: a last number, or a word after the sentence's end
+        boundary += rf"|{mark} (?=\d+\.\d+$)|(?<=[.?!]){mark} (?=\w+$)"
     return [_unquoted(cell.strip()) for cell in re.split(boundary, rest.strip().rstrip(mark))]
 
 
 def _text_column(rows: list[list[str]], header: list[str], path: Path) -> list[str]:
     """The one column that can be the text; empty if none can."""
     width = max(map(len, rows))
-    if Counter(map(len, rows)).most_common(1)[0][0] == 1 and len(rows) > 1:  # the others are slips of typing
-        rows, width = [[", ".join(filter(None, row))] for row in rows], 1
     columns = [
         list(column) for column in zip(*(row + [""] * (width - len(row)) for row in rows), strict=True)
     ]
@@ -189,6 +198,9 @@ def _text_column(rows: list[list[str]], header: list[str], path: Path) -> list[s
     if not worded:
         return columns[0] if len(columns) == 1 else []
     columns = worded
+    tails = {"".join(re.findall(r"[,;] \w+$", cell)) for cell in columns[0]}
+    if len(rows) > 2 and len(tails) == 1 and any(tails):
+        raise InputError(f"{path}: every row ends in {tails.pop()!r}, which may be a column. {_CURE}")
     sentences = [column for column in columns if _length(column) > 2]
     if len(sentences) == 1:
         return sentences[0]
