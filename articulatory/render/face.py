@@ -195,13 +195,18 @@ def _movements(side: int, vertices: Floats, x: Floats, away: Floats, vermilion: 
         x < CORNER, x / CORNER, ramp(x, 75, CORNER - 8) / ramp(np.array(CORNER), 75, CORNER - 8)
     )
     # Rounded lips seal from the corners inwards, so the opening narrows further than the vermilion.
-    seal = (1 - 0.6 * OPENING / CORNER) * (x / OPENING) * ramp(x, CORNER + 5, OPENING - 2) / ramp(np.array(OPENING), CORNER + 5, OPENING - 2)
-    seal = seal * (1 - vermilion / 1.6).clip(0) ** 1.5 * around
+    seal = (
+        (1 - 0.6 * OPENING / CORNER)
+        * (x / OPENING)
+        * ramp(x, CORNER + 5, OPENING - 2)
+        / ramp(np.array(OPENING), CORNER + 5, OPENING - 2)
+    )
+    seal = seal * bell(away * (vermilion > 0), 0, 4.5)
     body = np.minimum(vermilion, 1) ** 0.8 * ramp(vermilion, 3.2, 1)
-    pout = body * (0.1 * ramp(x, CORNER, 0) + 0.17 * bell(x, 17, 6)) * ramp(x, CORNER + 4, CORNER - 4)
+    pout = body * (0.1 * ramp(x, CORNER, 0) + 0.17 * bell(x, 17, 6)) * ramp(x, CORNER + 1.5, CORNER - 7)
     narrow = [
         -0.6 * corner * around - seal,
-        -0.3 * corner**2 * around - 0.18 * body * ramp(x, 34, 14),
+        -0.3 * corner**2 * around - 0.18 * body * ramp(x, CORNER, 12),
         side * pout,
     ]
     wide = [

@@ -72,6 +72,12 @@ def _draw(clip: Clip, renderer: RendererBase, width: float, height: float, scale
             (made.caption if made else "", 6, 10, "ink"),
             (BREATH[AIRFLOWS[drawing.readings.airflow[frame]]], 5.5, 2.5, "breath"),
         )
+        if clip.compared:
+            others = (
+                phone.label for phone in clip.compared.phones if phone.start <= frame / FRAME_RATE < phone.end
+            )
+            page.text(next(others, ""), middle + 16, bottom + 20, 13, COLOURS["other"], room=PANEL / 3)
         for line, size, rise, colour in lines:
             page.text(line, middle, bottom + rise, size, COLOURS[colour], room=PANEL, anchor=0.5)
-    page.text(f"{clip.warning} {clip.note}", GAP, GAP, 5, COLOURS["faint"], room=width - 2 * GAP)
+    legend = f"Violet: {clip.compared.note}." if clip.compared else ""
+    page.text(f"{legend} {clip.warning} {clip.note}", GAP, GAP, 5, COLOURS["faint"], room=width - 2 * GAP)

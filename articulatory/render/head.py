@@ -191,6 +191,11 @@ class Head:
         incisor = furthest(self.cut["upper_teeth"], 0, -1)
         lips = (furthest(self.upper_lip, 0, -1) + furthest(self.lower_lip, 0, 1)) / 2
         out = np.concatenate([beside(incisor, (0, -1)), beside(lips, (0, 0), (-10, 0), (-17, 0))])
+        # The stream keeps to the middle as the jaw opens.
+        jaw = furthest(self.cut["lower_teeth"], 0, 1)
+        opening = 0.3 * jaw * (np.arange(len(jaw)) > 0)[:, None]
+        palate += np.linspace(0.2, 1, len(palate))[:, None, None] * opening
+        out[0] += opening
         back = np.concatenate([throat, beside(uvula, (1, -5), (-4, -2))])
         side = np.concatenate([palate[:-4], beside(incisor, (22, 6), (10, 0))])
         cavity = beside(
@@ -198,7 +203,7 @@ class Head:
         )
         behind = np.concatenate([beside(at, (-2.8, 0)) for at in wall[3:-1]])
         return {
-            "oral": np.concatenate([back, palate, beside(incisor, (5.5, 5.5)), out]),
+            "oral": np.concatenate([back, palate, beside(incisor + opening, (5.5, 5.5)), out]),
             "lateral": np.concatenate([back, side, out]),
             "nasal": np.concatenate([throat, behind, cavity]),
         }

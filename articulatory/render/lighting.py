@@ -29,7 +29,7 @@ COLOURS = {
     "flush": "#e6a08e",
     "vermilion": "#c97a74",
     "nostril": "#4d2622",
-    "mucosa": "#e09a95",
+    "mucosa": "#bf8083",
     "gum": "#eba39e",
     "enamel": "#fffcf2",
     "contact": "#19c3d6",

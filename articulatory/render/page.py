@@ -84,7 +84,7 @@ def page_data(clip: Clip) -> dict[str, Any]:
         "wav": b64encode(encode_wav(audio, rate)).decode(),
         "phones": _phones(clip),
         "symbols": [] if clip.timeline.ipa else [vars(phone) for phone in clip.phones],  # a file's own
-        "words": _words(clip),
+        "words": [vars(word) for word in clip.words if word.label],
         "colours": COLOURS,
         "sliders": scene.sliders,
         "weights": _pack(scene.weights.T, 0.002),
@@ -113,27 +113,6 @@ def _phones(clip: Clip) -> list[dict[str, Any]]:
         }
         for made in measure(clip.tongue).articulations
     ]
-
-
-def _words(clip: Clip) -> list[dict[str, Any]]:
-    """Each as the text has `spelled` it, unless that is in digits or signs, and the text `before` it."""
-    words, cursor = [], 0
-    for word in (word for word in clip.words if word.label):
-        pattern = re.compile(rf"(?<!\w){re.escape(word.label)}(?!\w)", re.IGNORECASE)
-        # Only a few other words may lie between, or a number's "one" would be found in a later sentence.
-        found = pattern.search(clip.text, cursor, cursor + len(word.label) + 40)
-        before = clip.text[cursor : found.start()] if found else ""
-        cursor = found.end() if found else cursor
-        words.append(
-            {
-                "label": word.label,
-                "start": word.start,
-                "end": word.end,
-                "before": before,
-                "spelled": found[0] if found else "",
-            }
-        )
-    return words
 
 
 def _compared(clip: Clip) -> dict[str, Any]:
@@ -186,6 +165,7 @@ def _solid(scene: Scene, section: Section) -> dict[str, Any]:
         "dusk": [*solid.DUSK, solid.DARKEST],
         "shadow": solid.SHADOW,
         "rounding": scene.columns["rounding"].start,
+        "warmth": solid.WARMTH,
         "stain": solid.STAIN,
         "unlit": solid.UNLIT,
     }

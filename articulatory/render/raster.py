@@ -8,7 +8,7 @@ import numpy as np
 from articulatory.core.arrays import Floats, Ints
 from articulatory.render.lighting import COLOURS, matcap, rgb
 from articulatory.render.scene import Scene
-from articulatory.render.solid import DARKEST, DISTANCE, DUSK, SHADOW, STAIN, UNLIT, Solid, View
+from articulatory.render.solid import DARKEST, DISTANCE, DUSK, SHADOW, STAIN, UNLIT, WARMTH, Solid, View
 from articulatory.shape.contact import clearance
 
 MATCAP_SIZE = 256  # fine enough to be looked up without interpolation
@@ -78,7 +78,15 @@ class Camera:
         else:
             light = 1 - self.paint[:, 4] * (self.view.look == "cut") * (-x / 120).clip(0, 0.3)
         stain, contact = model.stain[used] * (not is_whole), rgb(COLOURS["contact"])
-        _shade(vertices, model.normals[used] @ self.axes, self.paint, light, stain, contact, model.matcap)
+        _shade(
+            vertices,
+            model.normals[used] @ self.axes,
+            self.paint,
+            light[:, None] ** np.float32(WARMTH),
+            stain,
+            contact,
+            model.matcap,
+        )
         picture = self.backdrop.copy()
         unlit = int(255 * rgb(UNLIT) * (0.2 if is_whole else 1) // 1 @ [1, 1 << 8, 1 << 16])
         _rasterise(picture, np.full(picture.shape, np.inf, np.float32), vertices, self.faces, unlit)
@@ -123,7 +131,7 @@ def _shade(
         for k in range(3):
             colour = paint[at, k] + stain[at] * (contact[k] - paint[at, k])
             lit = colour * ball[row, column, k] + paint[at, 3] * ball[row, column, 3]
-            vertices[at, 3 + k] = 254 * min(lit * light[at], 1) + 0.5
+            vertices[at, 3 + k] = 254 * min(lit * light[at, k], 1) + 0.5
 
 
 @numba.njit(cache=True, fastmath=True, error_model="numpy")

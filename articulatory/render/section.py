@@ -61,7 +61,7 @@ class Section:
         self.voice[:, 0, 2] += 1.3 * np.sin(np.linspace(0, 8 * np.pi, 41))
         nose, wall = furthest(head.nose, -1, 0)[0], furthest(head.wall, 1, 0)[0]
         # Front, bottom, back and top of what must be in view.
-        self.bounds = np.array([nose[1] - 8, front[0, 2] - 9, wall[1] + 10, nose[2] + 19]).tolist()
+        self.bounds = np.array([nose[1] - 8, front[0, 2] - 9, wall[1] + 10, nose[2] + 21]).tolist()
 
 
 def _layer(controls: Floats, fill: str | None, stroke: str | None = "ink", width: float = 0.45) -> Layer:

@@ -35,6 +35,7 @@ DISTANCE = 420.0  # mm from the camera
 STAIN = (1.3, 0.3)  # mm below the palate over which the tongue takes on the colour of contact
 # In a whole face, light falls to DARKEST over these mm behind the lips' line of closure.
 DUSK, DARKEST = (9.0, 60.0), 0.14
+WARMTH = (0.85, 1.0, 1.1)  # powers of the light for red, green and blue: shadows in flesh are red
 SHADOW = 0.72  # the share of light that fully rounded lips keep out
 UNLIT = "#96595a"  # the back of any surface
 
@@ -58,7 +59,7 @@ class Solid:
         gum, enamel, mucosa = (rgb(COLOURS[name]) for name in ("gum", "enamel", "mucosa"))
         self.surfaces = surfaces = {
             "tongue": Surface(tongue, _tongue_colours(tongue, head), 0.8, 0.9, False, everywhere),
-            "palate": Surface(bodies["palate"], gum, 0.6),
+            "palate": Surface(bodies["palate"], 0.92 * gum, 0.6),
             "upper_gum": Surface(bodies["upper_gum"], gum, 0.6),
             "lower_gum": Surface(bodies["lower_gum"], gum, 0.6, looks=everywhere),
             "upper_teeth": Surface(bodies["upper_teeth"], enamel, 1),
@@ -66,7 +67,7 @@ class Solid:
             "face": Surface(bodies["face"], face.colours, face.gloss, face.inside),
             "velum": Surface(throat.velum(head, bodies["palate"]), gum, 0.6),
             "pharynx": Surface(throat.pharynx(head), mucosa, 0.5),
-            "epiglottis": Surface(throat.epiglottis(head), gum, 0.6, 1, False, ("cut", "tongue")),
+            "epiglottis": Surface(throat.epiglottis(head), gum, 0.6, looks=("cut", "tongue")),
             "nasal_cavity": Surface(throat.nasal_cavity(head), mucosa, 0.5, looks=("cut",)),
         }
         self.body = joined([surface.body for surface in surfaces.values()])
@@ -99,7 +100,9 @@ def _tongue_colours(tongue: Body, head: Head) -> Floats:
     rest = tongue.modes[:, 0]
     x, y, z = (rest - head.spine[0]).T
     radius, angle = np.hypot(y, z), np.arctan2(z, y)
-    back = ramp((vertex_normals(rest, tongue.faces)[:, 1:] * np.c_[y, z]).sum(axis=1) / (radius + 1), 0.3, 0.75)
+    back = ramp(
+        (vertex_normals(rest, tongue.faces)[:, 1:] * np.c_[y, z]).sum(axis=1) / (radius + 1), 0.3, 0.75
+    )
     fibres = np.sin(34 * angle) * ramp(radius, 14, 30) * (1 - back)
-    shade = 0.93 + 0.1 * back + 0.03 * fibres - 0.1 * back * bell(x, 0, 1)
+    shade = 0.98 + 0.08 * back + 0.022 * fibres - 0.1 * back * bell(x, 0, 1)
     return (rgb(COLOURS["tongue"]) * shade[:, None] ** (0.6, 1.5, 1.3)).clip(0, 1)

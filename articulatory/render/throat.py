@@ -47,9 +47,7 @@ def nasal_cavity(head: Head) -> Body:
     share = np.linspace(1, 0, 25)[:, None]
     grid = floor + share[..., None, None] * (roof - floor)
     along = np.linspace(0, 1, 36)
-    depth = (1.5 + 10 * ramp(along, 0.1, 0.4)) * np.sin(np.pi * share).clip(
-        0
-    ) ** 0.4
+    depth = (1.5 + 10 * ramp(along, 0.1, 0.4)) * np.sin(np.pi * share).clip(0) ** 0.4
     for height, middle, length in ((0.27, 0.5, 0.3), (0.62, 0.53, 0.24)):
         ends = (1 - ((along - middle) / length) ** 2).clip(0)
         depth -= 5 * bell(share, height - 0.08 * (1 - ends), 0.1) * ramp(ends, 0, 0.9)

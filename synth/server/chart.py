@@ -6,18 +6,21 @@ from articulatory.core.phones import describe
 
 PLACES = (
     "bilabial", "labiodental", "dental", "alveolar", "postalveolar", "retroflex", "palatal", "velar",
-    "uvular", "glottal",
+    "uvular", "pharyngeal", "glottal",
 )  # fmt: skip
 # One cell for each place.
 CONSONANTS = {
-    "plosive": "p b | | | t d | | ʈ ɖ | c ɟ | k ɡ | q ɢ | ʔ",
-    "nasal": "m | ɱ | | n | | ɳ | ɲ | ŋ | ɴ |",
-    "tap": "| | | ɾ | | ɽ | | | |",
-    "fricative": "ɸ β | f v | θ ð | s z | ʃ ʒ | ʂ ʐ | ç ʝ | x ɣ | χ ʁ | h ɦ",
-    "affricate": "| | | | tʃ dʒ | | | | |",
-    "approximant": "w | ʋ | | ɹ | | ɻ | j | ɰ | |",
-    "lateral": "| | | l ɫ | | ɭ | ʎ | ʟ | |",
+    "plosive": "p b | | | t d | | ʈ ɖ | c ɟ | k ɡ | q ɢ | | ʔ",
+    "nasal": "m | ɱ | | n | | ɳ | ɲ | ŋ | ɴ | |",
+    "trill": "ʙ | | | r | | | | | ʀ | |",
+    "tap": "| | | ɾ | | ɽ | | | | |",
+    "fricative": "ɸ β | f v | θ ð | s z | ʃ ʒ | ʂ ʐ | ç ʝ | x ɣ | χ ʁ | ħ ʕ | h ɦ",
+    "affricate": "| | | | tʃ dʒ | | | | | |",
+    "lateral fricative": "| | | ɬ ɮ | | | | | | |",
+    "approximant": "w | ʋ | | ɹ | | ɻ | j | ɰ | | |",
+    "lateral approximant": "| | | l ɫ | | ɭ | ʎ | ʟ | | |",
 }
+HELD = ("nasal", "fricative", "lateral fricative")  # the others need a vowel on each side to be heard
 # Rows from close to open: front, central and back, the unrounded vowel before the rounded one.
 VOWELS = {
     "close": "i y | ɨ ʉ | ɯ u",
@@ -32,10 +35,12 @@ SLANT, LETTER = 45, 11  # % of the vowel chart's width
 
 
 def chart() -> dict[str, Any]:
-    """A consonant is said between two vowels, since a plosive has no sound of its own."""
     consonants = {
         manner: [
-            [_sound(letter, f"{place} {manner}", f"/ɑˈ{letter}ɑ/") for letter in cell.split()]
+            [
+                _sound(letter, f"{place} {manner}", f"/{letter}/" if manner in HELD else f"[ɑˈ{letter}ɑ]")
+                for letter in cell.split()
+            ]
             for place, cell in zip(PLACES, row.split("|"), strict=True)
         ]
         for manner, row in CONSONANTS.items()
@@ -50,7 +55,7 @@ def chart() -> dict[str, Any]:
             middle, letters = SLANT * down + back * (100 - SLANT * down), cell.split()
             for index, letter in enumerate(letters):
                 place = {"left": middle + LETTER * (index - (len(letters) - 1) / 2), "top": 100 * down}
-                vowels.append(_sound(letter, f"{height} {depth} vowel", f"/ˈ{letter}/") | place)
+                vowels.append(_sound(letter, f"{height} {depth} vowel", f"/{letter}/") | place)
     return {"places": PLACES, "consonants": consonants, "vowels": vowels}
 
 

@@ -16,10 +16,12 @@ from articulatory.render.comparison import in_step
 from articulatory.render.formats import FORMATS, suffixes
 from articulatory.render.page import SLIDERS, page_data, render_page
 from articulatory.tract.retarget import retarget
+from synth.motion import R_SHAPES
 from synth.server.chart import chart
 from synth.server.messages import SayRequest, VoiceList
 from synth.synthesizer import Speech
 
+ACCENTS = {"us": "American", "gb": "British"}
 LEGEND = 40  # characters of the second text that name it
 
 
@@ -32,7 +34,11 @@ class StudioRequest(SayRequest):
 
 def add_studio(app: FastAPI, offer: VoiceList, speak: Callable[[SayRequest], Speech]) -> None:
     downloads = [suffix for suffix in suffixes() if FORMATS[suffix].download and not FORMATS[suffix].extra]
-    choices = {"voice": {name: name for name in offer.voices}}
+    choices = {
+        "voice": {name: name for name in offer.voices},
+        "accent": {"": "the voice's accent"} | {name: ACCENTS.get(name, name) for name in offer.accents},
+        "r": {"": "the usual r"} | {name: f"{name} r" for name in R_SHAPES},
+    }
 
     def shown(request: StudioRequest) -> Speech:
         speech = _reshaped(speak(request), request.sliders)

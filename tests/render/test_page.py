@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from articulatory.core.errors import InputError
-from articulatory.core.timeline import Interval
+from articulatory.core.timeline import Word
 from articulatory.render import page as page_module
 from articulatory.render.lighting import COLOURS, rgb
 from articulatory.render.video import LEFT, SPLIT, STRIP, Painter
@@ -45,7 +45,7 @@ def outline(mask, size=60):
 
 
 def test_it_loads_offline_and_keeps_text_as_text(relabelled, clip, show):
-    page = show(replace(relabelled(text=ODD, words=(Interval(ODD, 0.2, 1.2),)), note=ODD))
+    page = show(replace(relabelled(text=ODD, words=(Word(ODD, 0.2, 1.2),)), note=ODD))
     assert page.locator("#sentence").text_content() == ODD
     assert page.locator("#note").text_content().startswith(ODD)
     assert page.evaluate("window.hacked") is None

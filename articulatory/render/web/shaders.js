@@ -23,7 +23,7 @@ export const solidShaders = {
   fragmentShader: `
     uniform sampler2D matcap;
     uniform vec2 stain;
-    uniform vec3 contact, unlit;
+    uniform vec3 contact, unlit, warmth;
     uniform float whole;
     centroid varying vec3 facing, colour;
     centroid varying float shine, light, clearance;
@@ -31,7 +31,7 @@ export const solidShaders = {
     void main() {
       vec4 lit = texture2D(matcap, normalize(facing).xy * 0.49 + 0.5);
       float touch = clamp((clearance - stain.x) / (stain.y - stain.x), 0.0, 1.0);
-      vec3 seen = (mix(colour, contact, 0.85 * touch) * lit.rgb + shine * lit.a) * light;
+      vec3 seen = (mix(colour, contact, 0.85 * touch) * lit.rgb + shine * lit.a) * pow(vec3(light), warmth);
       gl_FragColor = vec4(gl_FrontFacing ? seen : unlit * (1.0 - 0.8 * whole), 1.0);
     }`,
 };

@@ -163,11 +163,11 @@ function makeModel({ solid, colours }) {
   }
   geometry.setIndex(new THREE.BufferAttribute(index.slice(0, end), 1));
 
-  const { stain, dusk, lips, block, matcapSize } = solid;
+  const { stain, dusk, warmth, lips, block, matcapSize } = solid;
   const matcap = new THREE.DataTexture(Uint8Array.from(interleave(solid.matcap, 4)), matcapSize, matcapSize);
   Object.assign(matcap, { magFilter: THREE.LinearFilter, minFilter: THREE.LinearFilter, needsUpdate: true });
   const [contact, unlit] = [colours.contact, solid.unlit].map((hex) => hex.match(/\w\w/g).map((byte) => parseInt(byte, 16) / 255));
-  const values = { stain, dusk, lips, matcap, contact, unlit, middle: block[0][0], whole: 0, halved: 0, letIn: 1 };
+  const values = { stain, dusk, warmth, lips, matcap, contact, unlit, middle: block[0][0], whole: 0, halved: 0, letIn: 1 };
   return makeMesh(geometry, solidShaders, values, { faces, ranges });
 }
 

@@ -12,22 +12,22 @@ export class Transcript {
     box.addEventListener("dblclick", onWord((time) => player.loopWord(time)));
   }
 
-  /** Words that the text does not spell, such as those of "$3", share what lies between their neighbours. */
+  /** Words that were typed as one, such as those of "$3", share an element. */
   load({ text, words }) {
     const span = (textContent) => Object.assign(document.createElement("span"), { textContent });
     const pieces = document.createDocumentFragment();
-    let [shared, used] = [null, 0];
-    this.spans = words.map(({ label, before, spelled }) => {
-      if (!text) {
-        pieces.append(span(label), " ");
-        return pieces.lastChild.previousSibling;
+    const [letters, isTyped] = [[...text], words.every((word) => word.span)];
+    let [last, used] = [null, 0];
+    this.spans = words.map((word, index) => {
+      if (!isTyped) {
+        pieces.append(index ? " " : "", (last = span(word.label + word.punctuation)));
+      } else if (word.span[0] >= used) {
+        pieces.append(letters.slice(used, word.span[0]).join(""), (last = span(letters.slice(...word.span).join(""))));
+        used = word.span[1];
       }
-      if (!spelled) return (shared ??= pieces.appendChild(span("")));
-      (shared ?? pieces).append(before);
-      [shared, used] = [null, used + before.length + spelled.length];
-      return pieces.appendChild(span(spelled));
+      return last;
     });
-    (shared ?? pieces).append(text.slice(used));
+    if (isTyped) pieces.append(letters.slice(used).join(""));
     this.box.replaceChildren(pieces);
     this.box.hidden = !this.box.textContent;
     this.words = words;
