@@ -9,12 +9,20 @@ from synth.synthesizer import Synthesizer
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("audio", type=Path, metavar="AUDIO", help="a recording of speech")
-    source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("--text", help="what the recording says, in English")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--text", help="what the recording says; without it, the sound alone is used")
     source.add_argument(
         "--labels", type=Path, metavar="FILE", help="its timed phones or words: TextGrid, HTK or ESPS"
     )
-    parser.add_argument("--phoneset", default="auto", help="of the labels: arpabet, combilex, mocha or ipa")
+    parser.add_argument("--listen", action="store_true", help="compare what was said with the text")
+    parser.add_argument(
+        "--phoneset", default="auto", help="of the labels: arpabet, combilex, mocha, sampa, ipa"
+    )
+    parser.add_argument("--tier", help="of a TextGrid: its name, or its number from 1")
+    parser.add_argument(
+        "--accent", type=str.lower, choices=("us", "gb"), help="of the text (default: the motion's)"
+    )
+    parser.add_argument("--language", metavar="L", help="of the text, such as es or de; needs eSpeak NG")
     parser.add_argument("--force", action="store_true", help="use a text or labels that do not seem to fit")
     add_speaking_options(parser)
 
@@ -22,15 +30,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     inputs = [options.audio, options.labels, options.lexicon, options.anatomy and Path(options.anatomy)]
     paths = outputs(options.output, options.audio.stem, [".html"], inputs)
-    synthesizer = Synthesizer(motion=options.motion, lexicon=options.lexicon, anatomy=options.anatomy)
+    chosen = {name: getattr(options, name) for name in ("motion", "lexicon", "anatomy", "accent", "language")}
+    synthesizer = Synthesizer(**chosen)
     speech = synthesizer.animate(
         options.audio,
         text=options.text,
         labels=options.labels,
+        listen=options.listen,
         phoneset=options.phoneset,
+        tier=options.tier,
         force=options.force,
     )
     for path in paths:
         speech.save(path)
+    for verdict in speech.verdicts:
+        if speech.compared and verdict.outcome != "match":
+            word, heard = speech.compared.words[verdict.word].label, verdict.heard
+            like = f" heard as {heard}" if verdict.outcome == "differs" else ""
+            print(f"{verdict.start:6.2f} s  {word}: {verdict.phone}{like}: {verdict.difference}")
+    if speech.verdicts:
+        matched = sum(verdict.outcome == "match" for verdict in speech.verdicts)
+        print(f"{matched} of {len(speech.verdicts)} phones match the text.")
     if not options.output:
         print(f"Wrote {paths[0]}. Open it to see the tongue.")

@@ -39,11 +39,13 @@ def compare(hearing: Hearing, spoken: Sequence[Spoken], text: str, accent: str |
     heard: list[Phone] = []
     target: list[Phone] = []
     verdicts: list[Verdict] = []
+    sounded = {one.expected.word for one in path if one.expected and one.stop > one.start}
     for group in _with_additions(path):
         own = next((one for one in group if one.expected), group[0])
         label, end = in_accent(own.heard, accent), _time(group[-1].stop)
         if own.expected:
-            verdict = _verdict(own, own.expected, odds, accent)
+            optional = own.expected.optional and own.expected.word in sounded
+            verdict = _verdict(own, own.expected._replace(optional=optional), odds, accent)
             label = verdict.heard
             verdicts.append(_with_added(verdict, group, odds, accent))
             target.append(replace(own.expected.phone, end=end, word=own.expected.word))

@@ -18,6 +18,7 @@ SHORTEST = 3  # frames of a phone
 FREE_PHONE = 4.0
 REPLACED, PER_DISTANCE = 2.0, 1.5
 DROPPED, SLURRED = 12.0, 2.0  # a phone left out; one that fluent speakers leave out too
+CUT_OFF = 3.0  # a phone after the recording's end
 ADDED = 14.0
 PAUSE_BETWEEN, PAUSE_WITHIN = 4.0, 20.0  # words, and a word
 MOST_DROPPED = 6  # phones in a row
@@ -124,7 +125,7 @@ def _best_path(frames: Floats, arcs: list[Arc], *, open_end: bool) -> list[Segme
     skips = np.array(
         [np.inf if not a.expected else SLURRED if a.expected.optional else DROPPED for a in arcs]
     )
-    incoming = _incoming(arcs)
+    cuts, incoming = np.where(np.isfinite(skips), skips.clip(max=CUT_OFF), skips), _incoming(arcs)
     nodes, every = np.arange(len(incoming)), np.arange(len(arcs))
     sums = np.vstack([np.zeros(len(PHONES)), np.cumsum(frames, axis=0, dtype=float)])
     # For each time and node: the best score, and the arc, phone and start that gave it. A skip has phone -1.
@@ -143,9 +144,10 @@ def _best_path(frames: Floats, arcs: list[Arc], *, open_end: bool) -> list[Segme
             leaving = inside[every, phones]
             best = incoming[nodes, leaving[incoming].argmax(axis=1)]
             scores[time], came[time] = leaving[best], (best, phones[best], since[best, phones[best]])
-        # Only the two ends need long runs of skips: a recording may start late or stop early.
-        for _ in range(len(nodes) if time in (0, len(frames)) else min(MOST_DROPPED, len(nodes) - 1)):
-            skipping = scores[time, sources] - skips
+        # A recording may stop before its text does.
+        at_end = time == len(frames) and not open_end
+        for _ in range(len(nodes) if at_end else min(MOST_DROPPED, len(nodes) - 1)):
+            skipping = scores[time, sources] - (cuts if at_end else skips)
             best = incoming[nodes, skipping[incoming].argmax(axis=1)]
             if not (better := skipping[best] > scores[time]).any():
                 break
