@@ -223,7 +223,7 @@ def _length(column: list[str]) -> float:
 def _spells_out(written: list[str], spelled: list[str]) -> bool:
     """Whether they are one text twice, but for numbers and abbreviations."""
     shares = []
-    for one, other in zip(written, spelled, strict=True):
+    for one, other in filter(all, zip(written, spelled, strict=True)):
         words, others = ({*re.findall(r"[^\W\d_]+", text.casefold())} for text in (one, other))
         shares.append(one == other or (bool(words) and len(words & others) / len(words)))
-    return median(shares) > 0.6
+    return median(shares or [0]) > 0.6
