@@ -46,8 +46,11 @@ def _ndi_wave(table: Table) -> Source:
             name, state = re.sub(r"(?i)Sensor\s*(\d+).*", r"\1", header[column - 2]), column - 1
         else:
             continue
-        if column + 3 > table.width:
-            raise ValueError(f"it is truncated: sensor {name} lacks columns")
+        axes = [re.sub(r"^t|\W|mm", "", each.lower()) for each in header[column : column + 3]]
+        if axes != list("xyz") or "stat" not in header[state].lower():
+            raise ValueError(
+                f"the columns around {heading} (column {column + 1}) are not in NDI Wave's order"
+            )
         track = table.numbers(range(column, column + 3))
         # A sensor in the state "Bad Fit" or "Processing Error" still has numbers, which mean nothing.
         # A status given as a number says nothing: there, a lost sensor's cells are empty.
@@ -65,9 +68,7 @@ def _ndi_wave(table: Table) -> Source:
         raise ValueError("it has NDI Wave's Q0 columns, but no Tx or X[mm]")
     if states and np.isnan(tracks).all():
         raise ValueError(f"no sensor is ever in the state OK, only in {', '.join(sorted(states)[:5])}")
-    return Source(
-        Recording(tuple(coils), table.numbers([0])[:, 0], np.stack(tracks, axis=1)), "mm", (DEVICE,)
-    )
+    return Source(Recording(tuple(coils), _times(table), np.stack(tracks, axis=1)), "mm", (DEVICE,))
 
 
 def _named_columns(table: Table) -> Source:

@@ -66,7 +66,9 @@ def resting_on(palate: Mesh, reach: Floats) -> Mesh:
 def checked_trace(trace: Floats, reach: Floats) -> Floats:
     """The trace without missing points, if it lies where the tongue can meet it."""
     trace = trace[np.isfinite(trace).all(axis=1)]
-    over = trace[(trace[:, 1] > reach[0, 1]) & (trace[:, 1] < reach[-1, 1]) & (np.abs(trace[:, 0]) < 25)]
+    over = trace[
+        (trace[:, 1] > reach[0, 1]) & (trace[:, 1] < reach[-1, 1]) & (np.abs(trace[:, 0] - reach[0, 0]) < 25)
+    ]
     gaps = over[:, 2] - np.interp(over[:, 1], reach[:, 1], reach[:, 2])
     # Speech without velars, or of open vowels, never comes near the vault. So the nearest part counts.
     nearest, furthest = np.percentile(gaps, [10, 90]) if len(gaps) else (np.inf, np.inf)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from articulatory.core.errors import InputError
 from articulatory.core.files import read_text
+from articulatory.core.timeline import Interval
 from synth.corpora.pairing import AUDIO, Layout, Utterance
 from synth.corpora.prompts import read_prompts
 from synth.labels.trans import cut_sentences, sentences
@@ -31,6 +32,7 @@ def split_sentences(recording: Utterance, lists: list[Path]) -> list[Utterance]:
     try:
         transcription = read_text(recording.labels)
         found, cut = sentences(transcription), cut_sentences(transcription)
+        cut |= _shared_with_neighbours(recording.labels, found)
     except InputError as error:
         return [replace(recording, fault=f"{recording.labels}: {error}")]
     utterances: list[Utterance] = []
@@ -47,6 +49,21 @@ def split_sentences(recording: Utterance, lists: list[Path]) -> list[Utterance]:
         )
         utterances.append(replace(recording, name=name, text=sentence.label, span=span, fault=fault))
     return utterances or [recording]
+
+
+def _shared_with_neighbours(path: Path, found: list[tuple[int | None, Interval]]) -> set[int]:
+    """The places of the sentences that the file before or the file after has a part of."""
+    files = sorted(other for other in path.parent.iterdir() if other.stem[:-8] == path.stem[:-8])
+    files = [other for other in files if other.suffix == path.suffix]
+    at, shared = files.index(path), set()
+    for others, own, theirs in ((files[:at][-1:], 0, -1), (files[at + 1 : at + 2], len(found) - 1, 0)):
+        try:
+            listed = sentences(read_text(others[0])) if others and found else []
+        except InputError:  # it is named as the fault of its own recording
+            continue
+        if listed and (listed[theirs][0], listed[theirs][1].label) == (found[own][0], found[own][1].label):
+            shared.add(own)
+    return shared
 
 
 # Transcriptions named usctimit_mri_* time the MRI sessions, even where they lie among the EMA.

@@ -8,7 +8,7 @@ from articulatory.core.timeline import Phone, Timeline, Word
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _FEATURE = re.compile(rf"(\S+) +({_QUOTED}|\S+) +;", re.DOTALL)
-_IFORM = re.compile(rf"\biform +({_QUOTED}|\S+) +;", re.DOTALL)
+_IFORM = re.compile(rf"\biform\s+({_QUOTED}|\S+)\s+;", re.DOTALL)
 
 Relation = dict[int, list[int]]  # node -> item, and the nodes up, down, next and previous (0 for none)
 
