@@ -27,7 +27,7 @@ def posture_for(phone: str, stand_in: str, r: str | None = None) -> str | None:
     kind = describe(phone).keys()
     if {"retroflex", "approximant"} <= kind and "lateral" not in kind and phone != stand_in:
         return R_POSTURES["tip-up"]
-    if r and "rhotic" in kind and (phone[0] in "ɹɻ" or "vowel" in kind):
+    if r and "rhotic" in kind and (phone[0] == "ɹ" or "vowel" in kind):
         return R_POSTURES[r]
     if "vowel" in kind or "glottal" in kind:
         return None
