@@ -19,7 +19,9 @@ class Pipeline:
 
     def __init__(self, recipe: Recipe, corpus: Path, workspace: Workspace) -> None:
         self.recipe, self.corpus, self.workspace = recipe, corpus, workspace
-        found = find_utterances(corpus, recipe.corpus.layout, speaker=recipe.corpus.speaker)
+        found = find_utterances(
+            corpus, recipe.corpus.layout, speaker=recipe.corpus.speaker, tier=recipe.corpus.tier
+        )
         self.utterances = {utterance.name: utterance for utterance in found}
         self.verdicts = [
             replace(verdict, voice_fault="the setting voice.leave_out names it.")

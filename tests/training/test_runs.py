@@ -17,9 +17,12 @@ from articulatory import read_ema
 from articulatory.core.errors import EnvironmentFault, InputError
 from articulatory.core.publishing import RECORD
 from articulatory.ema.est import write_est
+from articulatory.ema.recording import Recording
 from synth import Synthesizer
 from synth.corpora.corpus import CorpusSettings, forget_files
 from synth.corpora.pairing import Utterance
+from synth.training.pipeline import Pipeline
+from synth.training.recipe import load_recipe
 from synth.training.results import TRAINING
 from synth.training.run import train
 from synth.training.selection import check
@@ -169,6 +172,33 @@ def test_scores_are_against_the_coils_as_recorded(recipe, demo, tmp_path, correc
     assert 3.5 < metrics["motion"]["T2_mm"]["mean"] < 5
     assert (bool(metrics["regluing"]["found"]), metrics["regluing"]["corrected"]) == (True, [])
     assert "Left as recorded" in (tmp_path / "run/motion/README.md").read_text("utf-8")
+
+
+def test_hprcs_fast_readings_train_the_motion_but_not_the_voice(corpus, tmp_path):
+    for path in corpus.iterdir():
+        shutil.copy(path, tmp_path / f"{path.stem}_{'NF'[int(path.stem[-1]) % 2]}{path.suffix}")
+    settings = load_recipe("hprc", ["layout=folder", "phoneset=ipa"])
+    usable = Pipeline(settings, tmp_path, Workspace(tmp_path / ".stages", 1)).usable
+    assert ({name[-1] for name in usable["voice"]}, len(usable["motion"])) == ({"N"}, 8)
+
+
+def test_a_velum_coil_is_measured_and_learned(cli, recipe, corpus, tmp_path):
+    for path in corpus.glob("*.ema"):
+        each = read_ema(path)
+        velum = np.outer(np.sin(4 * each.times), [0, -1, -2]) + np.array([0, 62, 8])
+        positions = np.concatenate([each.select(("T1", "T2", "T3", "jaw")), velum[:, None]], axis=1)
+        write_est(
+            tmp_path / "corpus" / path.name,
+            Recording(("T1", "T2", "T3", "jaw", "velum"), each.times, positions),
+        )
+        shutil.copy(path.with_suffix(".lab"), tmp_path / "corpus")
+    assert (
+        cli("register", tmp_path / "corpus" / path.name, "--phoneset=ipa", "-o", tmp_path / "a.npz")[0] == 0
+    )
+    opening = np.load(tmp_path / "a.npz")["channel.velum"][:, 0]
+    assert np.corrcoef(opening, np.sin(4 * each.times))[0, 1] > 0.95
+    train(recipe, tmp_path / "corpus", tmp_path / "run", changes=["phoneset=ipa"], jobs=1)
+    assert Synthesizer(motion=tmp_path / "run/motion").say("No.").tongue.channels["velum"].origin == "learned"
 
 
 def test_a_missing_program_is_not_remembered_as_a_fault_of_the_corpus(corpus, tmp_path, monkeypatch):
