@@ -35,7 +35,8 @@ def read_text(path: PathLike) -> str:
     """The text of a UTF-8, UTF-16 or Windows-1252 file, with plain newlines."""
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(Path(path).read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    content = Path(path).read_bytes()
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup if content else ""
     return (text or "").replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -37,10 +37,11 @@ def fit_mouth(
     """`palate` is a mesh in the model's frame, a trace in the sample's, or None to estimate it."""
     coils = tuple(coil for coil in TONGUE_COILS if coil in sample.coils)
     closed = closed_coils(sample, closures)
-    upright = _midsagittal(sample)
+    upright, middle = _midsagittal(sample), shape.core[0, 0, :, 0].mean().round(3)
+    upright[0, 3] += middle  # a model's midline need not lie at x = 0
     positions = moved(sample.complete(*coils), upright)
     means = positions.mean(axis=0)
-    regions = coil_regions(shape, dict(zip(coils, means[:, 0], strict=True)))
+    regions = coil_regions(shape, dict(zip(coils, means[:, 0] - middle, strict=True)))
 
     usual_tongue = shape.core[0, 0, [region.vertices[0] for region in regions.values()]]
     face = _face_anchor(shape, sample, closed, upright, (usual_tongue - means).mean(axis=0))

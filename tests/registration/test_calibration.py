@@ -202,6 +202,18 @@ def test_a_slow_drift_is_no_regluing(spoken):
     assert not calibrate(drifting, built_in_shape(), mouth=truth.mouth).regluings
 
 
+def test_a_model_whose_midline_is_not_at_zero_fits_as_well(spoken):
+    shape, shift = built_in_shape(), np.array([7, 0, 0])
+    core = shape.core.copy()
+    core[0, 0] += shift
+    mouths = [
+        calibrate([spoken(0)[1]], each).mouth
+        for each in (replace(shape, parts={}), replace(shape, core=core, parts={}))
+    ]
+    assert mouths[1].coils == mouths[0].coils
+    assert_allclose(mouths[1].base, mouths[0].base, atol=0.5)
+
+
 def test_one_tongue_coil_is_too_few(spoken):
     with pytest.raises(InputError, match="at least two tongue coils"):
         calibrate([spoken(0, "T1 jaw")[1]], built_in_shape())
