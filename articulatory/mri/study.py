@@ -59,7 +59,7 @@ def scans_in(folder: Path) -> dict[Path, tuple[Path, ...]]:
         if file.name.lower().endswith(LANDMARK_SUFFIXES)
     }
     scans = [file for file in files if file.name.lower().endswith(NIFTI_SUFFIXES)]
-    slices = defaultdict(list)
+    slices: dict[Path, list[Path]] = defaultdict(list)
     for file in files:
         if file.name != "DICOMDIR" and is_dicom(file):
             (scans if file.parent / bare_name(file).lower() in marked else slices[file.parent]).append(file)

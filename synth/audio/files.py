@@ -25,7 +25,8 @@ BLOCK = 2**16  # samples decoded at a time
 CONTAINERS = (
     "wav,w64,flac,aiff,nistsphere,au,caf,ircam,voc,ogg,mp3,aac,mov,matroska,asf,amr,avi,mpeg,mpegts,wv,shn"
 )
-EXACT_LENGTH = {"flac", "mov"}  # containers whose header, if it gives a length, is not an estimate
+EXACT_LENGTH = {"flac", "mov", "nistsphere"}  # containers whose length, if they give one, is no estimate
+UNKNOWN_SIZE = 10**9  # bytes; from here up, a WAV's size is what a pipe writes for "not known yet"
 SHORTFALL = 0.25  # s by which a codec's padding may make the header's length exceed the sound's
 
 
@@ -61,6 +62,7 @@ def resample(samples: Floats, rate: int, new_rate: int) -> Floats:
 def _read(file: IO[bytes], sample_rate: int | None, longest: float) -> tuple[Floats, int]:
     """In passes, so that nothing but the result is ever held in memory."""
     rate, channels = _survey(file, longest)
+    _check_wav_size(file)
     weights = _mixing(_blocks(file, longest)) if channels > 1 else np.ones(1, np.float32)
     resampler = soxr.ResampleStream(rate, sample_rate, 1) if sample_rate and sample_rate != rate else None
     gathered, peak = array("f"), 1.0
@@ -126,7 +128,7 @@ def _blocks(file: IO[bytes], longest: float) -> Iterator[Floats]:
 
 
 def _frames(track: Any) -> Iterator[Any]:
-    """Decoded frames, then None. Tags or a cut may spoil a packet at either end, but not in between."""
+    """Decoded frames, then None. Only an MP3's tags, or a cut at either end, may spoil a packet."""
     from av import InvalidDataError
 
     seconds, spoiled = 0.0, False
@@ -134,7 +136,7 @@ def _frames(track: Any) -> Iterator[Any]:
         try:
             frames = packet.decode()
         except InvalidDataError:
-            spoiled = seconds > 0
+            spoiled |= seconds > 0 and not bytes(packet).startswith((b"ID3", b"TAG"))
             continue
         for frame in frames:
             if spoiled and packet.size:
@@ -143,6 +145,15 @@ def _frames(track: Any) -> Iterator[Any]:
             frame.pts = None
             yield frame
     yield None
+
+
+def _check_wav_size(file: IO[bytes]) -> None:
+    """FFmpeg reads half a WAV file without a word. Many writers are a few bytes out."""
+    size = file.seek(0, 2)
+    file.seek(0)
+    start = file.read(8)
+    if start[:4] == b"RIFF" and size + 1024 < (stated := int.from_bytes(start[4:], "little")) < UNKNOWN_SIZE:
+        raise InputError(f"it is cut short: {size} of its {stated + 8} bytes are there.")
 
 
 def _check_length(seconds: float, longest: float) -> None:

@@ -13,6 +13,7 @@ from synth.corpora.pairing import (
     LABELS,
     PROMPTS,
     TRACKS,
+    VIDEO,
     Layout,
     Utterance,
     pair_files,
@@ -70,6 +71,8 @@ def published_speaker(stem: str) -> str:
 
 def _corpus_files(folder: Path) -> list[Path]:
     files = visible_files(folder)
+    if any(suffix(path) in AUDIO and suffix(path) not in VIDEO for path in files):
+        files = [path for path in files if suffix(path) not in VIDEO]  # then they are of lips, or ultrasound
     marks = (_RUN.match(path.relative_to(folder).as_posix()) for path in files)
     runs = {folder / (mark[1] or "stages") for mark in marks if mark}
     voices = {path.parent.parent for path in files if path.name == "txt.done.data"}

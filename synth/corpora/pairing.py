@@ -19,21 +19,8 @@ from synth.labels.reader import read_symbols
 log = logging.getLogger(__name__)
 
 # Suffixes, in the order of preference where an utterance has several.
-AUDIO = (
-    ".wav",
-    ".flac",
-    ".aiff",
-    ".aif",
-    ".sph",
-    ".ogg",
-    ".opus",
-    ".mp3",
-    ".m4a",
-    ".aac",
-    ".caf",
-    ".webm",
-    ".mp4",
-)
+VIDEO = (".webm", ".mp4")
+AUDIO = (".wav", ".flac", ".aiff", ".aif", ".sph", ".ogg", ".opus", ".mp3", ".m4a", ".aac", ".caf", *VIDEO)
 LABELS = (".textgrid", ".lab", ".trans", ".utt")
 TRACKS = (".ema", ".mat", ".pos", ".txy")
 TABLES = (".tsv", ".csv")  # EMA if it is named like a recording, else perhaps prompts

@@ -68,7 +68,7 @@ def test_a_header_that_claims_a_billion_frames_is_refused(tmp_path):
     soundfile.write(path, tone(16000), 16000)
     content = path.read_bytes()
     path.write_bytes(content[:22] + struct.pack(">I", 10**9) + content[26:])
-    with pytest.raises(InputError, match="cut short: 0.50 s of its 62500.00 s"):
+    with pytest.raises(InputError, match=r"cut short: 0\.50 s of its 62500"):
         read_audio(path)
 
 
@@ -100,7 +100,7 @@ def encoded(form, codec, samples, rate, *, piped=False):
     with av.open(SimpleNamespace(write=file.write) if piped else file, "w", form) as container:
         track = container.add_stream(codec, rate, layout="mono")
         if codec == "mp3":
-            track.options = {"flags": "+qscale", "global_quality": "236"}
+            track.codec_context.options = {"flags": "+qscale", "global_quality": "236"}
         frame = av.AudioFrame.from_ndarray(samples[None], "flt", "mono")
         frame.rate, frame.pts = rate, 0
         container.mux([*track.encode(frame), *track.encode(None)])
@@ -159,7 +159,7 @@ def test_the_limit_holds_without_a_length_in_the_header(form, codec):
         )
 
 
-@pytest.mark.parametrize(("form", "codec"), [("flac", "flac"), ("ipod", "aac")])
+@pytest.mark.parametrize(("form", "codec"), [("flac", "flac"), ("ipod", "aac"), ("wav", "pcm_s16le")])
 def test_half_a_file_is_not_taken_for_the_whole(form, codec):
     content = encoded(form, codec, sweep(48000), 48000)
     with pytest.raises(InputError, match="cut short"):

@@ -97,6 +97,25 @@ def test_both_parts_of_a_usc_timit_sentence_that_runs_into_the_next_file_are_lef
     assert faults == [False] * 4 + [True] * 2 + [False] * 4
 
 
+def test_a_usc_timit_sentence_cut_inside_its_last_word_is_left_out(tmp_path):
+    native.write_usc_timit(tmp_path, takes(10))
+    first, second = sorted(tmp_path.rglob("*.trans"))
+    *kept, last, _ = first.read_text().splitlines(True)
+    put(first, "".join(kept))
+    put(second, "0.00,0.05," + last.split(",", 2)[2] + second.read_text())
+    faults = [bool(one.fault) for one in find_utterances(tmp_path, "usc-timit")]
+    assert faults == [False] * 4 + [True] + [False] * 5
+
+
+def test_videos_are_recordings_only_where_there_are_no_sound_files(tmp_path):
+    for name in "ab":
+        put(tmp_path / f"video/{name}.mp4", b"film")
+    assert [one.audio.name for one in find_utterances(tmp_path, "folder")] == ["a.mp4", "b.mp4"]
+    for name in "ab":
+        put(tmp_path / f"wav/{name}.wav", TONE)
+    assert [one.audio.name for one in find_utterances(tmp_path, "folder")] == ["a.wav", "b.wav"]
+
+
 def write_coils(path, take, start=0):
     header = "time," + ",".join(f"{coil}_{axis}" for coil in native.COILS for axis in "xyz")
     frames = len(take.positions)
