@@ -132,7 +132,7 @@ def _sheet(side: int, columns: Floats, lip: list[tuple[float, float]], beyond: F
     colours = _mix(colours, "vermilion", red)
     colours = _mix(colours, "nostril", 0.6 * bell(height, 0, 0.45) * ramp(x, CORNER, CORNER - 3))
 
-    depth, share = np.array(INSIDE).T[..., None]
+    depth, share = np.hsplit(np.array(INSIDE), 2)
     lining = spline(COLUMNS, columns) @ np.array(LINING)
     lining[:, 1] += (side < 0) * 2.6 * ramp(columns, 40, 10)  # the lower teeth stand further back
     edge = skin[-1, :, :2]
@@ -203,7 +203,7 @@ def _movements(side: int, vertices: Floats, x: Floats, away: Floats, vermilion: 
     )
     seal = seal * bell(away * (vermilion > 0), 0, 4.5)
     body = np.minimum(vermilion, 1) ** 0.8 * ramp(vermilion, 3.2, 1)
-    pout = body * (0.1 * ramp(x, CORNER, 0) + 0.17 * bell(x, 17, 6)) * ramp(x, CORNER + 1.5, CORNER - 7)
+    pout = body * (0.1 * ramp(x, CORNER, 0) + 0.11 * bell(x, 16, 7)) * ramp(x, CORNER + 1.5, CORNER - 7)
     narrow = [
         -0.6 * corner * around - seal,
         -0.3 * corner**2 * around - 0.18 * body * ramp(x, CORNER, 12),

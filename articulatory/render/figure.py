@@ -3,6 +3,7 @@
 from io import StringIO
 from math import ceil
 from pathlib import Path
+from textwrap import wrap
 
 import numpy as np
 from matplotlib.backend_bases import RendererBase
@@ -16,12 +17,12 @@ from articulatory.core.timing import FRAME_RATE
 from articulatory.render.canvas import Canvas
 from articulatory.render.drawing import Drawing
 from articulatory.render.lighting import COLOURS
-from articulatory.render.readings import BREATH
+from articulatory.render.readings import BREATH, footnote
 from articulatory.tract.animation import Clip
 from articulatory.tract.measures import AIRFLOWS, measure
 
 # Points (1/72 inch). Four panels fill the width of A4 or Letter.
-PANEL, LABEL, GAP, FOOT = 120, 34, 6, 12
+PANEL, LABEL, GAP, LEADING = 120, 34, 6, 6.5
 COLUMNS, MOST_PANELS = 4, 100
 DOTS_PER_INCH = 300
 
@@ -33,8 +34,8 @@ def write(clip: Clip, path: Path) -> None:
             f"A figure holds at most {MOST_PANELS} phones, and this has {count}. "
             "Give a word or a sentence, or write .html."
         )
-    size = np.array([min(count, COLUMNS), ceil(count / COLUMNS)]) * (PANEL + GAP, PANEL + LABEL + GAP)
-    width, height = np.add(size, (GAP, GAP + FOOT)).tolist()
+    width = GAP + min(count, COLUMNS) * (PANEL + GAP)
+    height = 2 * GAP + ceil(count / COLUMNS) * (PANEL + LABEL + GAP) + LEADING * len(_footnote(clip, width))
     if path.suffix.lower() == ".svg":
         vectors = RendererSVG(width, height, text := StringIO(), metadata={"Date": None, "Creator": None})
         _draw(clip, vectors, width, height, 1)
@@ -79,5 +80,10 @@ def _draw(clip: Clip, renderer: RendererBase, width: float, height: float, scale
             page.text(next(others, ""), middle + 16, bottom + 20, 13, COLOURS["other"], room=PANEL / 3)
         for line, size, rise, colour in lines:
             page.text(line, middle, bottom + rise, size, COLOURS[colour], room=PANEL, anchor=0.5)
+    for row, line in enumerate(_footnote(clip, width)[::-1]):
+        page.text(line, GAP, GAP + row * LEADING, 5, COLOURS["faint"], room=width - 2 * GAP)
+
+
+def _footnote(clip: Clip, width: float) -> list[str]:
     legend = f"Violet: {clip.compared.note}." if clip.compared else ""
-    page.text(f"{legend} {clip.warning} {clip.note}", GAP, GAP, 5, COLOURS["faint"], room=width - 2 * GAP)
+    return wrap(f"{legend} {clip.warning} {footnote(clip)}".strip(), int(width / 2.8))

@@ -74,7 +74,7 @@ def page_data(clip: Clip) -> dict[str, Any]:
     measured = np.nan_to_num(scene.measured, nan=MISSING).reshape(len(scene.weights), -1)
     return {
         "text": clip.text,
-        "note": clip.note,
+        "note": readings.footnote(clip),
         "warning": clip.warning,
         "terms": clip.tongue.shape().notice,
         "duration": clip.duration,

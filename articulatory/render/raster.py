@@ -57,7 +57,7 @@ class Camera:
 
     def project(self, points: Floats) -> Floats:
         """(points, 3): pixels right and down, and mm from the camera."""
-        seen = (points - np.float32(self.view.centre)) @ self.axes
+        seen = (points - np.array(self.view.centre, np.float32)) @ self.axes
         seen[:, 2] = DISTANCE - seen[:, 2]
         scale = self.pixels_per_mm * DISTANCE / seen[:, 2]
         seen[:, 0], seen[:, 1] = self.middle[0] + seen[:, 0] * scale, self.middle[1] - seen[:, 1] * scale
@@ -68,7 +68,7 @@ class Camera:
         model, used, is_whole = self.model, self.used, self.view.look == "face"
         points = model.points[used]
         vertices = np.empty((len(used), 7), np.float32)
-        vertices[:, :3] = self.project(points) * np.float32([OVERSAMPLING, OVERSAMPLING, 1])
+        vertices[:, :3] = self.project(points) * np.array([OVERSAMPLING, OVERSAMPLING, 1], np.float32)
         vertices[:, 6] = x = points[:, 0] - np.float32(model.scene.middle)
         if is_whole:
             dusk = ((points[:, 1] - model.solid.lips + 0.7 * np.abs(x) - DUSK[0]) / (DUSK[1] - DUSK[0])).clip(
@@ -82,7 +82,7 @@ class Camera:
             vertices,
             model.normals[used] @ self.axes,
             self.paint,
-            light[:, None] ** np.float32(WARMTH),
+            light[:, None] ** np.array(WARMTH, np.float32),
             stain,
             contact,
             model.matcap,

@@ -6,7 +6,7 @@ from operator import attrgetter
 import numpy as np
 
 from articulatory.core.arrays import Floats
-from articulatory.tract.animation import Animation
+from articulatory.tract.animation import Animation, Clip
 from articulatory.tract.constrictions import TOUCH
 from articulatory.tract.measures import AIRFLOWS, ELECTRODES, Articulation, measure
 
@@ -18,6 +18,7 @@ BREATH = {
     "none": "",
 }
 DROPOUT = "not recorded: the movement is filled in"
+BY_RULE = {"rounding": "lip shape", "velum": "soft palate", "voicing": "voicing"}
 MARKED = 0.05  # s before and after a constriction's peak, in which a ring marks its place
 NOWHERE = -99.0  # y
 STRIDE, DRIFT = 11, 90  # points of an airway from one arrow to the next, and points a second that they move
@@ -43,6 +44,16 @@ class Readings:
     def articulation(self, time: float) -> Articulation | None:
         index = bisect_right(self.articulations, time + 1e-6, key=attrgetter("start")) - 1
         return self.articulations[index] if index >= 0 and time < self.articulations[index].end else None
+
+
+def footnote(clip: Clip) -> str:
+    """Where the movement comes from, and which of it no person or model gave."""
+    channels = clip.tongue.channels
+    names = [name for channel, name in BY_RULE.items() if channels[channel].origin == "rule"]
+    source = (
+        "Made by rule from the sounds" if clip.phones and clip.timeline.ipa else "Not known, and left still"
+    )
+    return f"{clip.note} {source}: {', '.join(names)}.".strip() if names else clip.note
 
 
 def electrode_positions() -> Floats:

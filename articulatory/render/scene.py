@@ -7,7 +7,7 @@ as modes, (points, terms, 3) mm, of which term 0 is the point at rest, and a fra
 
 import numpy as np
 
-from articulatory.core.arrays import Floats, Ints, Mask
+from articulatory.core.arrays import Floats, Ints
 from articulatory.render.face import BACK, BOTTOM, LIP_LINE, OPENING, TOP, average_face
 from articulatory.render.sheets import Body, ramp, spline
 from articulatory.shape.jaw import jaw_modes
@@ -51,7 +51,7 @@ class Scene:
         self.bodies["tongue"].modes[:, 1:posed] = mouth.basis.swapaxes(0, 1)
         if self.sliders:
             self._follow_anatomy(shape)
-        self._midlines: dict[str, tuple[Floats, Mask]] = {}
+        self._midlines: dict[str, tuple[Floats, Ints]] = {}
         self._landmarks = self._find_landmarks()
         self.middle = float(self._landmarks[0][0, 0])  # the x of the midsagittal plane
         for name, coil in CARRIERS.items():
@@ -77,7 +77,8 @@ class Scene:
         body = self.bodies[name]
         if name not in self._midlines:
             weights = midline(body.rest).astype(np.float32)
-            self._midlines[name] = weights[:, weights.any(axis=0)], weights.any(axis=0)
+            used = np.flatnonzero(weights.any(axis=0))
+            self._midlines[name] = weights[:, used], used
         weights, used = self._midlines[name]
         return np.tensordot(weights, body.modes[used], 1)
 

@@ -15,6 +15,7 @@ from articulatory.render.sheets import Body, bell, joined, ramp
 from articulatory.shape.mesh import vertex_normals
 
 Look: TypeAlias = Literal["cut", "face", "tongue"]
+LOOKS: tuple[Look, ...] = ("cut", "face", "tongue")
 
 
 class View(NamedTuple):
@@ -54,19 +55,19 @@ class Solid:
     """Each surface, and all of them as one mesh that starts with the tongue."""
 
     def __init__(self, scene: Scene, head: Head) -> None:
-        bodies, face, everywhere = scene.bodies, average_face(), ("cut", "face", "tongue")
+        bodies, face = scene.bodies, average_face()
         tongue = throat.rooted(bodies["tongue"], head.tongue_base())
         gum, enamel, mucosa = (rgb(COLOURS[name]) for name in ("gum", "enamel", "mucosa"))
         self.surfaces = surfaces = {
-            "tongue": Surface(tongue, _tongue_colours(tongue, head), 0.8, 0.9, False, everywhere),
+            "tongue": Surface(tongue, _tongue_colours(tongue, head), 0.8, 0.9, False, LOOKS),
             "palate": Surface(bodies["palate"], 0.92 * gum, 0.6),
             "upper_gum": Surface(bodies["upper_gum"], gum, 0.6),
-            "lower_gum": Surface(bodies["lower_gum"], gum, 0.6, looks=everywhere),
+            "lower_gum": Surface(bodies["lower_gum"], gum, 0.6, looks=LOOKS),
             "upper_teeth": Surface(bodies["upper_teeth"], enamel, 1),
-            "lower_teeth": Surface(bodies["lower_teeth"], 0.95 * enamel, 1, looks=everywhere),
+            "lower_teeth": Surface(bodies["lower_teeth"], 0.95 * enamel, 1, looks=LOOKS),
             "face": Surface(bodies["face"], face.colours, face.gloss, face.inside),
             "velum": Surface(throat.velum(head, bodies["palate"]), gum, 0.6),
-            "pharynx": Surface(throat.pharynx(head), mucosa, 0.5),
+            "pharynx": Surface(throat.pharynx(head, scene.block[0, 2]), mucosa, 0.5),
             "epiglottis": Surface(throat.epiglottis(head), gum, 0.6, looks=("cut", "tongue")),
             "nasal_cavity": Surface(throat.nasal_cavity(head), mucosa, 0.5, looks=("cut",)),
         }
@@ -76,7 +77,7 @@ class Solid:
         x = self.body.modes[:, 0, 0] - scene.middle
         halved = np.repeat([surface.halved for surface in surfaces.values()], counts)
         self.shown: dict[Look, Mask] = {}  # which faces
-        for look in everywhere:
+        for look in LOOKS:
             shown = np.repeat([look in surface.looks for surface in surfaces.values()], counts)
             kept = shown[self.body.faces[:, 0]]
             if look == "cut":

@@ -24,10 +24,13 @@ LARYNX = [(1, -5, 25, 12), (1, -11, 23, 9), (-6, -13, 16, 6), (-6, -15.5, 16, 2.
           (-2, -26, 18, 9), (0, -33.5, 18, 9)]  # fmt: skip
 
 
-def pharynx(head: Head) -> Body:
+def pharynx(head: Head, bottom: float) -> Body:
+    """With larynx and windpipe, down to the z at which the model is cut off."""
     back = np.concatenate(
         [evenly(head.wall, count=len(PHARYNX)), beside(head.neck, *(row[:2] for row in LARYNX))]
     )
+    back[:, 0, 2] = back[:, 0, 2].clip(bottom)
+    back[-1, 0, 2] = bottom
     sizes = np.array([*PHARYNX, *((*row[2:], 1) for row in LARYNX)])
     rows = np.linspace(0, len(back) - 1, 3 * len(back) - 2)
     reach, width, turn = (np.interp(rows, np.arange(len(back)), size)[:, None] for size in sizes.T)
@@ -95,7 +98,7 @@ def rooted(tongue: Body, base: Floats) -> Body:
     ends = line[(199 * np.arccos(1 - 2 * forward) / np.pi).astype(int)]
     modes, faces, before = [tongue.modes], [tongue.faces], opening
     for step, share in enumerate(np.linspace(0, 1, 7)[1:]):
-        modes.append(edge + (ends - edge) * np.float32([share**1.7, share, share]))
+        modes.append(edge + (ends - edge) * np.array([share**1.7, share, share], np.float32))
         ring = len(tongue.modes) + step * len(opening) + np.arange(len(opening))
         (a, b), (c, d) = before[sides].T, ring[sides].T
         faces += [np.column_stack([a, b, d]), np.column_stack([a, d, c])]

@@ -18,7 +18,7 @@ from articulatory.render.drawing import Drawing
 from articulatory.render.lighting import COLOURS
 from articulatory.render.mp4 import write_mp4
 from articulatory.render.raster import Camera, Model, overlay
-from articulatory.render.readings import BREATH, DROPOUT
+from articulatory.render.readings import BREATH, DROPOUT, footnote
 from articulatory.render.solid import Solid
 from articulatory.tract.animation import Clip
 from articulatory.tract.measures import AIRFLOWS
@@ -107,7 +107,7 @@ class Painter:
     def _paint_labels(self, time: float) -> None:
         canvas, span = self.whole, min(SPAN, self.clip.duration)
         canvas.box(0, 0, WIDTH, STRIP, COLOURS["paper"])
-        canvas.text(self.clip.note, 14, 10, 14, COLOURS["faint"], room=WIDTH - 28)
+        canvas.text(footnote(self.clip), 14, 10, 14, COLOURS["faint"], room=WIDTH - 28)
         first = max(min(time - span / 2, self.clip.duration - span), 0)
         for intervals, bottom, size in ((self.clip.words, 80, 19), (self.clip.phones, 38, 22)):
             start = bisect_right(intervals, first, key=attrgetter("end"))

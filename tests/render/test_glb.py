@@ -11,6 +11,7 @@ import textgrid
 import trimesh
 
 from articulatory.render.glb import encode_glb
+from articulatory.shape.model import built_in_shape
 
 
 class Player:
@@ -116,3 +117,10 @@ def test_sound_labels_and_movement_agree_after_ten_minutes(ten_minutes, clip, tm
     shown = player.at("tongue", last_t.minTime)
     errors = [np.abs(shown - in_gltf_frame(clip.tongue.vertices(time))).max() for time in (0.595, 0.6, 0.605)]
     assert np.argmin(errors) == 1
+
+
+def test_a_restricted_model_s_terms_go_with_it(clip):
+    shape = replace(built_in_shape(), terms="Research only <b>")
+    restricted = replace(clip, tongue=replace(clip.tongue, shape=lambda: shape))
+    assert "Research only <b>" in Player(encode_glb(restricted)).document["asset"]["copyright"]
+    assert "copyright" not in Player(encode_glb(clip)).document["asset"]

@@ -12,6 +12,9 @@ import soundfile
 import trimesh
 from playwright.sync_api import expect
 
+from synth import Synthesizer
+from synth.server.chart import chart
+
 
 @pytest.fixture(scope="module")
 def address():
@@ -142,3 +145,39 @@ def test_two_words_are_stepped_together(studio):
     studio.click("#swap")
     expect(studio.locator("#sentence")).to_have_text("lice")
     expect(studio.locator("#other")).to_contain_text("rice")
+
+
+def test_the_chart_says_a_sound_stops_on_it_and_compares_it(studio):
+    studio.click("#show-chart")
+    for letter, caption in (("k", "voiceless velar"), ("ʃ", "voiceless postalveolar"), ("u", "vowel")):
+        studio.get_by_role("button", name=letter, exact=True).click()
+        expect(studio.locator("#sentence")).to_contain_text(letter)
+        expect(studio.locator("#play")).to_have_text("Play")
+        expect(studio.locator("#phone")).to_have_text(letter)
+        expect(studio.locator("#place")).to_contain_text(caption)
+    studio.get_by_role("button", name="i", exact=True).click(modifiers=["Shift"])
+    expect(studio.locator("#other")).to_contain_text("close front")
+
+
+def test_every_letter_of_the_chart_is_read_as_itself():
+    offered, voice = chart(), Synthesizer().voice
+    sounds = [sound for row in offered["consonants"].values() for cell in row for sound in cell] + offered[
+        "vowels"
+    ]
+    for sound in sounds:
+        phones = next(iter(voice.sentences(sound["text"], None))).spoken()
+        assert phones[len(phones) // 2].label == sound["letter"]
+
+
+def test_both_kinds_of_r_can_be_chosen(studio):
+    speak(studio, "a ray")
+    tips = {}
+    for shape in ("bunched", "tip-up"):
+        studio.select_option("#r", shape)
+        expect(studio.locator("#status")).to_be_empty()
+        studio.locator("#sound").evaluate("sound => sound.pause()")
+        for key in ("Home", "ArrowRight", "ArrowRight"):
+            studio.keyboard.press(key)
+        expect(studio.locator("#phone")).to_have_text("ɹ")
+        tips[shape] = studio.locator("#cut").evaluate("cut => cut.toDataURL()")
+    assert tips["bunched"] != tips["tip-up"]
