@@ -2,9 +2,12 @@
 
 import logging
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from articulatory.core.errors import EnvironmentFault
+
+SITE = "https://huggingface.co"
 
 
 def models_folder() -> Path:
@@ -24,22 +27,35 @@ def find(repository: str, name: str) -> Path | None:
 
 def fetch(repository: str, name: str) -> Path:
     """The path of one file of a repository. Its first use states its size and shows a progress bar."""
-    if found := find(repository, name):
-        return found
+    return fetch_all(repository, [name])[0]
+
+
+def fetch_all(repository: str, names: Sequence[str]) -> list[Path]:
+    """As `fetch`, for files that are of use only together. A failure names all that are still missing."""
+    paths = []
+    for name in names:
+        try:
+            paths.append(find(repository, name) or _download(repository, name))
+        except Exception as error:  # the hub's errors and its HTTP client's share no narrower base class
+            cause = str(error).strip().partition("\n")[0].partition(" for url")[0] or type(error).__name__
+            steps = (
+                f"\n  {SITE}/{repository}/resolve/main/{each}\n    -> {models_folder() / repository / each}"
+                for each in names
+                if not find(repository, each)
+            )
+            raise EnvironmentFault(
+                f"cannot fetch {name} ({cause.rstrip('.')}). "
+                f"Download the following on another machine, and put it where shown:{''.join(steps)}"
+            ) from error
+    return paths
+
+
+def _download(repository: str, name: str) -> Path:
     import huggingface_hub as hub
 
-    address = hub.hf_hub_url(repository, name)
-    try:
-        # Asked first because it fails at once without a network, where a download tries again and again.
-        size = hub.get_hf_file_metadata(address).size or 0
-        if size > 10**5:
-            logging.getLogger(__name__).info(
-                f"Fetching {name} ({size / 10**6:.3g} MB) from {repository} into {hub.constants.HF_HUB_CACHE}"
-            )
-        return Path(hub.hf_hub_download(repository, name))
-    except Exception as error:  # the hub's errors and those of its HTTP client share no narrower base class
-        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
-        raise EnvironmentFault(
-            f"cannot fetch {name} ({cause}). Download {address} on another machine, "
-            f"and put it at {models_folder() / repository / name}"
-        ) from error
+    # Asked first because it fails at once without a network, where a download tries again and again.
+    size = hub.get_hf_file_metadata(hub.hf_hub_url(repository, name)).size or 0
+    logging.getLogger(__name__).warning(
+        f"Fetching {name} ({size / 10**6:.3g} MB) from {repository} into {hub.constants.HF_HUB_CACHE}"
+    )
+    return Path(hub.hf_hub_download(repository, name))

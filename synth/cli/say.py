@@ -17,6 +17,7 @@ from synth.text.files import LARGEST_TEXT, named_lines, read_prose
 
 NAME = "{name}"
 DEFAULTS = [".wav", ".html"]
+LONG_TEXT = 5000  # characters; a shorter one needs no estimate of its length
 QUICKEST_PHONE = 0.06  # seconds; no voice's average is shorter
 
 
@@ -137,11 +138,13 @@ def _for_page(synthesizer: Synthesizer, text: str, rate: float, page: Path) -> I
                 "Write only a .wav (-o speech.wav), or split the text."
             )
 
-    if len(text) > 5000:
-        expected = 0.0
-        for script in synthesizer.scripts(text):
-            check(expected := expected + len(script.phones) * QUICKEST_PHONE / rate)
-    spoken = 0.0
+    phones = 0
+    for script in synthesizer.scripts(text) if len(text) > LONG_TEXT else ():
+        phones += len(script.phones)
+        check(phones * QUICKEST_PHONE / rate)
+    seconds = said = 0.0
     for sentence in sentences:
-        check(spoken := spoken + sentence.duration)
+        seconds, said = seconds + sentence.duration, said + len(sentence.phones)
+        # After a few minutes the voice's pace is known to within a tenth.
+        check(max(seconds, 0.9 * phones * seconds / said if said > LONG_TEXT / 2 else 0))
         yield sentence

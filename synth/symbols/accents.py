@@ -21,6 +21,7 @@ IN_ACCENT = {
     for accent, own in INVENTORY.items()
 }
 _SAME_BUT_FOR_STRESS = {"ɝ": "ɚ", "ɚ": "ɝ"}
+_HEARD_AS = {"ɜ": "ə", "r": "ɹ", "ʀ": "ɹ", "ʁ": "ɹ", "ɬ": "l", "ɮ": "l"}  # the British ɜ must gain no r
 
 
 def in_accent(phone: str, accent: str | None) -> str:
@@ -47,9 +48,9 @@ def stand_ins(phone: str, inventory: Sequence[str]) -> list[str]:
 
 
 def sounded_as(phone: str, inventory: Sequence[str]) -> list[str]:
-    """As `stand_ins`, for a voice: the British vowel of "bird" gains no r."""
-    if phone == "ɜ" and phone not in inventory and "ə" in inventory:
-        return ["ə"]
+    """As `stand_ins`, for a voice, where what counts is the likeness that a listener hears."""
+    if phone not in inventory and _HEARD_AS.get(phone) in inventory:
+        return [_HEARD_AS[phone]]
     if phone not in inventory and describe(phone).keys() >= {"consonant", "syllabic"}:
         return [nearest(part, inventory) for part in ("ə", *ipa_letters(phone))]
     return stand_ins(phone, inventory)

@@ -11,6 +11,7 @@ from synth.folders import ASSETS, manifest_path
 
 DEFAULT_VOICE = "slt"
 KOKORO, PIPER = "onnx-community/Kokoro-82M-v1.0-ONNX", "rhasspy/piper-voices"
+KOKORO_FILES = ("onnx/model.onnx", "tokenizer.json")  # that all its voices share
 # eSpeak's names, by the first letter of a voice's. Its Japanese and Chinese need front ends of their own.
 KOKORO_LANGUAGES = {"a": "en-us", "b": "en-gb", "e": "es", "f": "fr-fr", "h": "hi", "i": "it", "p": "pt-br"}
 _KOKORO_SPEAKERS = {
@@ -50,25 +51,25 @@ def kokoro_language(name: str) -> str:
     return KOKORO_LANGUAGES.get(name[0] if re.match(".[fm]_", name) else "a", "en-us")
 
 
-def hub_files(name: str) -> list[tuple[str, str]]:
-    """The repository and path of each file of a voice on the hub, its own last. Other names have none."""
+def hub_files(name: str) -> tuple[str, list[str]] | None:
+    """The repository of a voice on the hub, and the files that it needs, its own first."""
     if name in KOKORO_VOICES:
-        return [(KOKORO, f"voices/{name}.bin")]
+        return KOKORO, [f"voices/{name}.bin", *KOKORO_FILES]
     if found := PIPER_NAME.fullmatch(name):
-        model = "/".join([*found.groups()[1::-1], found["speaker"], found["quality"], f"{name}.onnx"])
-        return [(PIPER, f"{model}.json"), (PIPER, model)]
-    return []
+        model = "{family}/{code}/{speaker}/{quality}/".format(**found.groupdict()) + f"{name}.onnx"
+        return PIPER, [model, f"{model}.json"]
+    return None
 
 
 def is_fetched(name: str) -> bool:
     """Whether this voice from the hub can speak without a network."""
-    shared = [(KOKORO, "onnx/model.onnx"), (KOKORO, "tokenizer.json")] if name in KOKORO_VOICES else []
-    return all(hub.find(*file) for file in hub_files(name) + shared)
+    files = hub_files(name)
+    return files is not None and all(hub.find(files[0], each) for each in files[1])
 
 
 def voices_at_hand() -> list[str]:
     """Kokoro's voices, if its model has been fetched. Each adds only half a megabyte to that."""
-    return KOKORO_VOICES if hub.find(KOKORO, "onnx/model.onnx") else []
+    return KOKORO_VOICES if all(hub.find(KOKORO, name) for name in KOKORO_FILES) else []
 
 
 def own_voices() -> list[Listed]:

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from articulatory.core.arrays import Floats
-from articulatory.core.phones import PAUSE, describe, ipa_letters
+from articulatory.core.phones import describe, ipa_letters
 from articulatory.core.timeline import Phone, Timeline, Word
 from articulatory.core.timing import FRAME_RATE, to_frames
 from synth.symbols.ipa import read_phones
@@ -41,15 +41,15 @@ def say_alone(voice: Voice, script: Script, seconds: float) -> tuple[Floats, Tim
 def _sound(voice: Voice, accent: str | None, label: str, seconds: float) -> Floats:
     heard = voice.sounded_as(label)
     kind, rate = describe(label if "diphthong" in describe(label) else heard[-1]), voice.sample_rate
-    voiced, length = "voiceless" not in kind, round(seconds * rate)
-    if not kind.keys() & {"stop", "fricative"}:
+    voiced, length = "voiceless" not in describe(label), round(seconds * rate)
+    friction = "fricative" in kind or "fricative" in describe(label)
+    if not (friction or "stop" in kind):
         phrase = _Phrase(voice, accent, label if "vowel" in kind else heard[-1])
         sound = _scaled(phrase.drawn_out(phrase.phone, seconds, whole="diphthong" in kind), SONORANT)
         if "trill" in kind:
             sound *= 1 + 0.7 * np.cos(2 * np.pi * TRILL * np.arange(length) / rate)
         return _faded(sound, rate, 0.02, 0.06)
     sound = np.zeros(length + round(0.6 * MARGIN * rate))
-    friction = "fricative" in kind or "fricative" in describe(label)
     if friction:
         # A voiced fricative has too little noise to measure, so its voiceless twin lends it.
         letter = ipa_letters(heard[-1])[-1]
@@ -90,8 +90,7 @@ class _Phrase:
         script = Script(accent=self.accent).with_words(words, [Cue((each,), settled=True) for each in said])
         self.audio, timeline = self.voice.speak(script, rate=PHRASE_RATE)
         self.rate = self.voice.sample_rate
-        first, self.phone, last = (one for one in timeline.phones if one.word == 1 and one.label != PAUSE)
-        self.vowel = first if first.stress else last
+        _, self.vowel, _, self.phone, *_ = timeline.spoken()
 
     @cached_property
     def _track(self) -> tuple[Floats, Floats]:

@@ -1,18 +1,27 @@
 """What a voice does, the table of its kinds, and finding the one that a user names."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Protocol
 
 from articulatory.core.arrays import Floats
-from articulatory.core.errors import InputError, needing_extras
+from articulatory.core.errors import EnvironmentFault, InputError, needing_extras
 from articulatory.core.files import PathLike
 from articulatory.core.timeline import Timeline
 from synth import hub
 from synth.folders import manifest_path
 from synth.text.script import Script
-from synth.voices.catalogue import DEFAULT_VOICE, KOKORO_VOICES, built_in_voices, hub_files
+from synth.voices.catalogue import (
+    DEFAULT_VOICE,
+    KOKORO_VOICES,
+    PIPER,
+    built_in_voices,
+    hub_files,
+    is_fetched,
+    piper_index,
+)
 
 # By the suffix of its path; each is a Voice that is made from that path.
 VOICES = {
@@ -49,14 +58,17 @@ class Voice(Protocol):
 def check_voice(voice: PathLike) -> None:
     """Refuse a name that cannot be a voice's, without fetching anything."""
     if not (Path(voice).exists() or voice in built_in_voices() or hub_files(str(voice))):
-        from difflib import get_close_matches
+        raise _unknown(str(voice), [*built_in_voices(), *KOKORO_VOICES])
 
-        close = get_close_matches(str(voice), [*built_in_voices(), *KOKORO_VOICES], 1)
-        raise InputError(
-            f"there is no voice {str(voice)!r}. {f'Did you mean {close[0]}? ' if close else ''}"
-            f"Give a built-in one ({', '.join(built_in_voices())}), another name from `tonguesynth voices`, "
-            "a voice folder, a Piper .onnx file or a Kokoro .bin file."
-        )
+
+def _unknown(name: str, known: list[str]) -> InputError:
+    from difflib import get_close_matches
+
+    hint = "".join(f"Did you mean {close}? " for close in get_close_matches(name, known, 1))
+    return InputError(
+        f"there is no voice {name!r}. {hint}Give a built-in one ({', '.join(built_in_voices())}), "
+        "another name from `tonguesynth voices`, a voice folder, a Piper .onnx file or a Kokoro .bin file."
+    )
 
 
 def locate_voice(voice: PathLike | None) -> Path:
@@ -71,8 +83,13 @@ def locate_voice(voice: PathLike | None) -> Path:
         or not (files := hub_files(str(voice)))
     ):
         return Path(voice)
-    _kind(Path(files[-1][1]))  # a missing extra is named before the download
-    return [hub.fetch(*file) for file in files][-1]
+    repository, names = files
+    _kind(Path(names[0]))  # a missing extra is named before the download
+    if repository == PIPER and not is_fetched(str(voice)):
+        with suppress(EnvironmentFault):  # without the index, the voice's own files are asked for
+            if str(voice) not in (index := piper_index()):
+                raise _unknown(str(voice), list(index))
+    return hub.fetch_all(repository, names)[0]
 
 
 def load_voice(voice: PathLike | None = None) -> Voice:

@@ -12,12 +12,12 @@ from articulatory.core.phones import CONSONANTS, PAUSE, VOWELS, describe, ipa_le
 from articulatory.core.timeline import Timeline
 from articulatory.core.timing import FRAME_RATE, to_frames
 from synth import hub
-from synth.symbols.accents import nearest
+from synth.symbols.accents import sounded_as
 from synth.text.frontend import FrontEnd
 from synth.text.script import Script, as_script
 from synth.text.word_classes import is_function_word
 from synth.voices import prosody, psola
-from synth.voices.catalogue import KOKORO, KOKORO_LANGUAGES, kokoro_language
+from synth.voices.catalogue import KOKORO, KOKORO_FILES, KOKORO_LANGUAGES, kokoro_language
 from synth.voices.edges import with_edge_pauses
 from synth.voices.kokoro_network import SAMPLE_RATE, STEP, load_network
 
@@ -54,8 +54,9 @@ class KokoroVoice:
         self.accent = {"en-us": "us", "en-gb": "gb"}.get(language, "us")
         self.language = None if language.startswith("en-") else f"espeak:{language}"
         self.languages = {code[:2]: f"espeak:{code}" for code in KOKORO_LANGUAGES.values()} | {"en": "en"}
-        self._network = load_network(hub.fetch(KOKORO, "onnx/model.onnx"))
-        self._ids = json.loads(hub.fetch(KOKORO, "tokenizer.json").read_bytes())["model"]["vocab"]
+        model, tokenizer = hub.fetch_all(KOKORO, KOKORO_FILES)
+        self._network = load_network(model)
+        self._ids = json.loads(tokenizer.read_bytes())["model"]["vocab"]
         self._letters = [letter for letter in self._ids if letter in VOWELS or letter in CONSONANTS]
 
     def sentences(
@@ -74,7 +75,7 @@ class KokoroVoice:
         letters = ipa_letters(phone)
         if phone in _JOINED or self._ids.keys() >= set(letters):
             return [phone]
-        return [nearest(letter, self._letters) for letter in letters]
+        return [part for letter in letters for part in sounded_as(letter, self._letters)]
 
     def speak(self, sentence: Timeline, *, rate: float = 1.0) -> tuple[Floats, Timeline]:
         script = as_script(sentence)
@@ -124,9 +125,13 @@ class KokoroVoice:
         previous, phone, following = script.phones[index - 1 : index + 2]
         assert phone.word is not None
         word, cue = script.words[phone.word], script.cues[phone.word]
-        weak = script.accent and is_function_word(word.label) and not (cue.emphasis > 0 or word.punctuation)
-        stress = "" if weak and sum(is_syllabic(one.label) for one in cue.pronunciations[0]) < 2 else "ˈˌ"
-        mark = stress[phone.stress - 1 : phone.stress] if phone.stress else ""
+        mark = ("", "ˈ", "ˌ")[phone.stress]
+        if script.accent and is_function_word(word.label) and not (cue.emphasis > 0 or word.punctuation):
+            if word.label.lower() == "a" and phone.label == "ə":
+                return "ɐ"
+            if sum(is_syllabic(one.label) for one in cue.pronunciations[0]) == 1:
+                # Kokoro learned these without stress, but for a little on "I" and on a sentence's first word.
+                mark = "ˌ" if mark and (word.label == "I" or phone.word == 0) else ""
         if script.accent == "us" and phone.label == "t" and not cue.settled:
             between = (is_syllabic(previous.label) or previous.label == "ɹ") and is_syllabic(following.label)
             inside = previous.word == phone.word == following.word and not following.stress

@@ -17,6 +17,7 @@ NOISE_SIZE = 65_537  # a prime, so that no channel's noise repeats another's in 
 def repeatable_session(path: Path) -> onnxruntime.InferenceSession:
     """The model draws noise on every run. Here it reads its noise from a fixed table instead."""
     options = onnxruntime.SessionOptions()
+    options.enable_mem_pattern = options.enable_cpu_mem_arena = False  # every sentence has another length
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
         model = onnx.load(path, format="protobuf", load_external_data=False)

@@ -23,6 +23,7 @@ from synth.voices.kinds import Voice
 
 BREATH = 0.4  # seconds; a pause this long ends a sentence
 LONGEST_PHONE = 10  # seconds
+CENTRING = {f"{start}ə": f"{start}\u0361ə" for start in "ɪɛʊ"}  # in one interval, these are one phone
 
 
 def read_stimulus(path: PathLike, phoneset: str, accent: str) -> Timeline:
@@ -32,7 +33,7 @@ def read_stimulus(path: PathLike, phoneset: str, accent: str) -> Timeline:
         if not found.phones:
             raise InputError("it holds no phone labels. A TextGrid needs an interval tier named 'phones'.")
         english = any(len(one.label) > 1 and is_english_spelling(one.label) for one in found.phones)
-        labels = convert(found, phoneset=phoneset, accent=accent, english=english)
+        labels = convert(found, phoneset=phoneset, accent=accent, english=english, mapping=CENTRING)
         if labels.duration < 1 / FRAME_RATE:
             raise InputError(
                 "it has phones but no times. To time them by the voice, put them between slashes."
