@@ -11,6 +11,7 @@ from articulatory.render.lines import beside, evenly, free_edge, furthest, over
 from articulatory.render.scene import Scene
 
 CUT = ("tongue", "palate", "nasal_floor", "pharynx", "upper_teeth", "lower_teeth", "upper_gum", "lower_gum")
+NASAL_ROOF = [(-15, 29), (-5, 39), (18, 44), (44, 41), (62, 34)]  # (y, z) in the built-in mouth
 FAR = 300  # mm, well out of view
 
 
@@ -30,6 +31,7 @@ class Head:
             for line in face.profiles
         )
         self.nasal_spine = cut["nasal_floor"][0]
+        self.cavity = scene.fitted(np.array([(0, *point) for point in NASAL_ROOF], float))
         self.chin = furthest(cut["lower_gum"], 0, -1)
         self.spine = beside(self.chin, (7.5, 7))[0]  # the mental spine, where the tongue grows from the jaw
         # Hyoid and larynx hang from the tongue's root, but are held back by the neck.
@@ -41,8 +43,7 @@ class Head:
     def nasal_roof(self) -> Floats:
         """From the nostril back to the top of the pharynx."""
         front = beside(self.nose[-1], (2.5, -0.6), (4.5, 1.5))
-        cavity = beside(self.nasal_spine, (-13, 12), (-3, 22), (20, 27), (46, 24), (64, 17))
-        return np.concatenate([front, cavity, self.wall[:1]])
+        return np.concatenate([front, self.cavity, self.wall[:1]])
 
     def skull(self) -> Floats:
         """Over the nose, along the nasal cavity, and down the pharynx to the back of the larynx."""

@@ -1,7 +1,7 @@
 """The 3D model: a head that is whole, cut away along the midline as in an anatomy atlas, or left out."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 
@@ -14,8 +14,8 @@ from articulatory.render.scene import Scene
 from articulatory.render.sheets import Body, bell, joined, ramp
 from articulatory.shape.mesh import vertex_normals
 
-Look: TypeAlias = Literal["cut", "face", "tongue"]
-LOOKS: tuple[Look, ...] = ("cut", "face", "tongue")
+Look: TypeAlias = Literal["cut", "face", "jaw", "tongue"]
+LOOKS: tuple[Look, ...] = get_args(Look)
 
 
 class View(NamedTuple):
@@ -30,7 +30,7 @@ VIEWS = {
     "Cut-away": View("cut", 72, 8, (0, 25, -19), (128, 128)),
     "Face": View("face", 42, 2, (0, 4, -13), (104, 104)),
     "Front": View("face", 0, 3, (0, -12, -14), (76, 84)),
-    "Top": View("tongue", 90, 80, (0, 30, -10), (92, 78)),
+    "Top": View("jaw", 90, 80, (0, 30, -10), (92, 78)),
 }
 DISTANCE = 420.0  # mm from the camera
 STAIN = (1.3, 0.3)  # mm below the palate over which the tongue takes on the colour of contact
@@ -62,13 +62,13 @@ class Solid:
             "tongue": Surface(tongue, _tongue_colours(tongue, head), 0.8, 0.9, False, LOOKS),
             "palate": Surface(bodies["palate"], 0.92 * gum, 0.6),
             "upper_gum": Surface(bodies["upper_gum"], gum, 0.6),
-            "lower_gum": Surface(bodies["lower_gum"], gum, 0.6, looks=LOOKS),
+            "lower_gum": Surface(bodies["lower_gum"], gum, 0.6, looks=("cut", "face", "jaw")),
             "upper_teeth": Surface(bodies["upper_teeth"], enamel, 1),
-            "lower_teeth": Surface(bodies["lower_teeth"], 0.95 * enamel, 1, looks=LOOKS),
+            "lower_teeth": Surface(bodies["lower_teeth"], 0.95 * enamel, 1, looks=("cut", "face", "jaw")),
             "face": Surface(bodies["face"], face.colours, face.gloss, face.inside),
             "velum": Surface(throat.velum(head, bodies["palate"]), gum, 0.6),
             "pharynx": Surface(throat.pharynx(head, scene.block[0, 2]), mucosa, 0.5),
-            "epiglottis": Surface(throat.epiglottis(head), gum, 0.6, looks=("cut", "tongue")),
+            "epiglottis": Surface(throat.epiglottis(head), gum, 0.6, looks=("cut", "jaw", "tongue")),
             "nasal_cavity": Surface(throat.nasal_cavity(head), mucosa, 0.5, looks=("cut",)),
         }
         self.body = joined([surface.body for surface in surfaces.values()])

@@ -76,13 +76,13 @@ def velum(head: Head, palate: Body) -> Body:
 
 def epiglottis(head: Head) -> Body:
     """A leaf, curled backward at its edges."""
-    outline = evenly(smooth(head.epiglottis()[:-1]), count=24)
+    outline = evenly(smooth(head.epiglottis()[:-1], closed=True), count=30)
     across = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 15))[:, None]
-    stalk = (outline[0] + outline[-1]) / 2
+    stalk = outline.mean(axis=0)
     grid = stalk + np.sqrt(1 - across**2)[..., None, None] ** 0.6 * (outline - stalk)
     grid[..., 0, 0] += 11 * across
-    grid[..., 0, 1] += 2.5 * across**2
-    return sheet(grid[::-1])
+    grid[..., 0, 1] += 2 * across**2
+    return sheet(np.concatenate([grid, grid[:, :1]], axis=1))
 
 
 def rooted(tongue: Body, base: Floats) -> Body:

@@ -36,8 +36,8 @@ def add_studio(app: FastAPI, offer: VoiceList, speak: Callable[[SayRequest], Spe
     downloads = [suffix for suffix in suffixes() if FORMATS[suffix].download and not FORMATS[suffix].extra]
     choices = {
         "voice": {name: name for name in offer.voices},
-        "accent": {"": "the voice's accent"} | {name: ACCENTS.get(name, name) for name in offer.accents},
-        "r": {"": "the usual r"} | {name: f"{name} r" for name in R_SHAPES},
+        "accent": {"": "own accent"} | {name: ACCENTS.get(name, name) for name in offer.accents},
+        "r": {"": "usual r"} | {name: f"{name} r" for name in R_SHAPES},
     }
 
     def shown(request: StudioRequest) -> Speech:

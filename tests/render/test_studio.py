@@ -42,6 +42,7 @@ def speak(page, text):
 
 
 def fetched(page, suffix):
+    page.click("#saving summary")
     with page.expect_download() as download:
         page.get_by_text(suffix, exact=True).click()
     return download.value.path()
@@ -126,8 +127,11 @@ def test_reload_and_back_keep_text_and_voice(studio):
 def test_every_target_suits_a_finger_at_phone_width(address, visit):
     page = visit(address, width=390, height=800, webgl=True)
     page.click("#show-chart")
+    page.click("#saving summary")
     expect(page.locator("#angles button")).to_have_count(4)
-    sizes = page.locator("button, select, textarea, [type=range], label:has([type=checkbox])").evaluate_all(
+    sizes = page.locator(
+        "button, summary, select, textarea, [type=range], label:has([type=checkbox])"
+    ).evaluate_all(
         """(all) => all.map((each) => [each.id || each.textContent, each.offsetWidth, each.offsetHeight])"""
     )
     assert len(sizes) > 100 and [size for size in sizes if 0 < min(size[1:]) < 44] == []

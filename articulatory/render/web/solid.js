@@ -154,7 +154,7 @@ function makeModel({ solid, colours }) {
     geometry.setAttribute(name, new THREE.BufferAttribute(values, values.length / count));
   }
   const faces = interleave(solid.faces, 3, new Uint32Array(solid.faces.length));
-  const [index, ranges] = [new Uint32Array(3 * faces.length), {}];
+  const [index, ranges] = [new Uint32Array(Object.keys(solid.looks).length * faces.length), {}];
   let end = 0;
   for (const [look, shown] of Object.entries(solid.looks)) {
     const start = end;
@@ -168,13 +168,16 @@ function makeModel({ solid, colours }) {
   Object.assign(matcap, { magFilter: THREE.LinearFilter, minFilter: THREE.LinearFilter, needsUpdate: true });
   const [contact, unlit] = [colours.contact, solid.unlit].map((hex) => hex.match(/\w\w/g).map((byte) => parseInt(byte, 16) / 255));
   const values = { stain, dusk, warmth, lips, matcap, contact, unlit, middle: block[0][0], whole: 0, halved: 0, letIn: 1 };
-  return makeMesh(geometry, solidShaders, values, { faces, ranges });
+  const mesh = makeMesh(geometry, solidShaders, values, { faces, ranges });
+  // With antialiasing, the edge of a face that is seen edge-on can prick through whatever covers it.
+  Object.assign(mesh.material, { polygonOffset: true, polygonOffsetFactor: 1 });
+  return mesh;
 }
 
 function makeCut([[x, front, bottom], [, back, top]], canvas) {
   const geometry = new THREE.BufferGeometry();
   const corners = [[0, 0], [1, 0], [1, 1], [0, 0], [1, 1], [0, 1]];
-  const positions = corners.flatMap(([u, v]) => [x + 0.4, u ? back : front, v ? top : bottom]);
+  const positions = corners.flatMap(([u, v]) => [x + 0.2, u ? back : front, v ? top : bottom]);
   geometry.setAttribute("position", new THREE.BufferAttribute(new Float32Array(positions), 3));
   geometry.setAttribute("uv", new THREE.BufferAttribute(new Float32Array(corners.flat()), 2));
   const picture = new THREE.CanvasTexture(canvas);

@@ -18,7 +18,10 @@ export class Studio {
     }
     for (const suffix of offer.downloads) {
       const button = Object.assign(document.createElement("button"), { type: "button", textContent: suffix });
-      find("downloads").appendChild(button).addEventListener("click", () => this.download(suffix));
+      find("downloads").appendChild(button).addEventListener("click", () => {
+        find("saving").open = false;
+        this.download(suffix);
+      });
     }
 
     let target = text; // the box that the chart writes in
