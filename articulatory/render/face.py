@@ -217,6 +217,11 @@ def _movements(side: int, vertices: Floats, x: Floats, away: Floats, vermilion: 
     roll = 0.42 * (side < 0) * ramp(away, 17, 6) * ramp(x, CORNER, 8)  # radians, about the lip's own axis
     axis = vertices[-len(INSIDE) - 1, :, 1]
     tuck = [0 * y, roll * (z - LIP_LINE + 6).clip(-2), roll * (axis - y) * np.minimum(vermilion * 1.5, 1)]
+    # A lip gives way to the teeth as it is drawn back, and fills out as it is pushed forward.
+    within = np.zeros_like(y)
+    within[-len(INSIDE) :] = np.array([0.1, 0.5, 0.9, 1, 1, 0.7, 0])[:, None] * ramp(x, 30, 10)
+    narrow[1] = narrow[1] + 0.2 * within
+    tuck[1] = tuck[1] * (1 - within) - 3.2 * (side < 0) * within
     return {
         "jaw": jaw,
         "upperlip": near * (1 - below),

@@ -25,7 +25,7 @@ class Head:
         upper, self.lower_face = (scene.bodies["face"].modes[line] for line in face.profiles)
         # The nostril parts the nose from the upper lip.
         heights = face.vertices[face.profiles[0], 2]
-        self.nose, self.upper_face = upper[heights > 19.5], upper[heights < 15.8]
+        self.nose, self.upper_face = upper[heights > 19.5], upper[heights < 14.2]
         self.upper_lip, self.lower_lip = (
             scene.bodies["face"].modes[line[(face.lip[line] != 0) & (face.inside[line] < 0.95)]]
             for line in face.profiles
@@ -60,7 +60,7 @@ class Head:
 
     def nasal_floor(self) -> Floats:
         """From the nostril back over the velum to the tip of the uvula."""
-        sill = beside(self.upper_face[0], (1, 1), (4, 1.8))
+        sill = beside(self.upper_face[0], (0, 2.2), (4, 3.4))
         return np.concatenate([sill, evenly(self.cut["nasal_floor"], 3.5)[1:]])
 
     def roof(self) -> Floats:
@@ -68,7 +68,7 @@ class Head:
         margin = furthest(self.cut["upper_gum"], -1, -1)
         fold = beside(margin, (0.2, 8.5), (0.6, 6), (0, 2), (0.3, -0.4), (3, -0.4))
         palate = evenly(self.cut["palate"], 2.5)
-        return np.concatenate([self.upper_face[:-2], fold, palate[:-1], self.nasal_floor()[-2::-1]])
+        return np.concatenate([self.upper_face[:-2], fold, palate[:-1], self.nasal_floor()[::-1]])
 
     def vermilions(self) -> list[Floats]:
         """The red of each lip, as a crescent just inside its outline."""
@@ -93,8 +93,8 @@ class Head:
         return np.concatenate(
             [
                 beside(self.root, (0.8, -3)),
-                beside(tip, (1.4, -5), (2, -0.5), (3.2, 2.2), (4.6, 0)),
-                beside(self.root, (4, -4)),
+                beside(tip, (1, -5), (1.1, -0.5), (2.2, 2), (3.6, 0)),
+                beside(self.root, (3.6, -4)),
                 (beside(self.root, (1, -12)) + beside(self.glottis[0], (6, 14))) / 2,
                 beside(self.glottis[0], (3, 6), (0, 1)),
             ]
@@ -184,7 +184,7 @@ class Head:
         wall = evenly(self.wall[::-1], 12)
         uvula = furthest(self.cut["nasal_floor"], 0, -1)
         throat = np.concatenate(
-            [beside(glottis, (1, 4), (3.5, 12)), *(beside(at, (-2.8, 0)) for at in wall[1:3])]
+            [beside(glottis, (1, 4), (3.5, 12)), *(beside(at, (-1.8, 0)) for at in wall[1:3])]
         )
         palate = evenly(self.cut["palate"][::-1], 7)[1:-1]
         slope = np.gradient(palate[:, 0, 1:], axis=0) @ [[0, 1], [-1, 0]]

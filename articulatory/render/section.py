@@ -76,8 +76,10 @@ def _contact_pairs(head: Head) -> list[tuple[Floats, Floats]]:
     incisor, palate = free_edge(cut["upper_teeth"], -1, 0.6), cut["palate"]
     edge, gum = int(incisor[:, 0, 2].argmin()), furthest(cut["upper_teeth"], 1, 0)[0, 1]
     roof = evenly(np.concatenate([incisor[edge:], palate[palate[:, 0, 1] > gum]]))
-    lip = evenly(head.upper_lip[-4:])
+    lip, lower = evenly(head.upper_lip[-4:]), evenly(head.lower_lip[:-1])
+    sunk = lower.copy()  # lips that are pressed together overlap
+    sunk[:, 0, 2] -= 1.4
     return [
         (evenly(cut["tongue"]), roof),
-        (evenly(head.lower_lip[:-1]), np.concatenate([lip, incisor[edge : edge + 2]])),
+        (np.concatenate([lower, sunk]), np.concatenate([lip, incisor[edge : edge + 2]])),
     ]
