@@ -1,7 +1,7 @@
 """Stages whose results are stored under a fingerprint of everything they were given.
 
-A stage is a function of its arguments alone, and a path counts by its content. So a run that is started
-again finds what is still valid, and redoes exactly what a changed file or setting reaches.
+A stage is a function of its arguments and the installed code, and a path counts by its content. So a run that
+is started again finds what is still valid, and redoes exactly what a changed file or setting reaches.
 """
 
 import dataclasses
@@ -11,7 +11,8 @@ import logging
 import shutil
 import time
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
@@ -22,13 +23,27 @@ from tqdm import tqdm
 from articulatory.core.errors import InputError
 from articulatory.core.files import checksum, replacing, visible_files, write_text
 
-STAGE_VERSION = 2  # raise it when a stage would give another result for the same arguments
+_ROOT = Path(__file__).parents[2]
+_BEYOND_STAGES = {"cli", "server", "render", "contour", "mri"}  # packages that decide no stage's result
+_LIBRARIES = ("av", "pocketsphinx", "pyworld")  # that decode, align and analyse
 
 log = logging.getLogger(__name__)
 
 
 def fingerprint(*values: Any) -> str:
-    return _digest([STAGE_VERSION, values])
+    return _digest([installed_code(), values])
+
+
+@cache
+def installed_code() -> str:
+    """Changes with an upgrade, whether or not the version's number does."""
+    sources = [path for package in ("synth", "articulatory") for path in (_ROOT / package).rglob("*.py")]
+    files = {
+        name.as_posix(): path
+        for path in sources + visible_files(_ROOT / "synth/text/assets")
+        if _BEYOND_STAGES.isdisjoint((name := path.relative_to(_ROOT)).parts)
+    }
+    return _digest([files, [each.version for name in _LIBRARIES for each in distributions(name=name)]])
 
 
 def _digest(value: Any) -> str:

@@ -3,7 +3,8 @@ import os
 import pytest
 
 from articulatory.core.errors import InputError
-from synth.training.workspace import Workspace
+from articulatory.core.files import write_text
+from synth.training.workspace import Workspace, installed_code
 
 
 def shout(path, source, mark):
@@ -37,6 +38,21 @@ def test_only_what_changed_is_done_again(tmp_path, sources):
     os.utime(tmp_path / "b", ns=(before.st_atime_ns, before.st_mtime_ns))
     assert (run("!"), done) == ({"a": "ONE!", "b": "TEN!"}, ["b"])
     assert (run("?")["a"], done) == ("ONE?", ["a", "b", "c"])
+
+
+def test_changed_code_runs_a_stage_again(tmp_path, monkeypatch):
+    monkeypatch.setattr("synth.training.workspace._ROOT", tmp_path)
+
+    def runs_after_writing(name, code):
+        write_text(tmp_path / name, code)
+        installed_code.cache_clear()
+        workspace = Workspace(tmp_path / "stages", 1)
+        workspace.value("sum", sum, [1, 2])
+        installed_code.cache_clear()
+        return "sum" in workspace.seconds
+
+    edits = [("synth/a.py", "1"), ("synth/a.py", "1"), ("synth/cli/a.py", "1"), ("synth/a.py", "22")]
+    assert [runs_after_writing(*edit) for edit in edits] == [True, False, False, True]
 
 
 def test_an_interrupted_stage_is_not_done_and_gets_its_draft_back(tmp_path):
