@@ -16,7 +16,7 @@ from articulatory.tract.animation import Animation, Clip
 from articulatory.tract.channels import Channel
 
 JUDGED_RECORDINGS = 60  # in a larger corpus, as many frames are judged as these would have
-NOTE = "Recorded movement: the tongue is fitted to the coils, and inferred between them."
+NOTE = "Recorded movement: the tongue is fitted to the sensors, and inferred between them."
 
 
 class Fit(NamedTuple):

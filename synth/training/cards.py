@@ -27,7 +27,7 @@ def score_table(scores: Summary) -> str:
 
 def movement_note(card: Card) -> str:
     """The line that every picture of the tongue carries."""
-    return SIMULATED if card.simulated else f"Movement learned from the coil data of {card.title}."
+    return SIMULATED if card.simulated else f"Movement learned from the sensor recordings of {card.title}."
 
 
 def model_card(
