@@ -1,8 +1,7 @@
 """A moving tongue, with the articulators around it and the phones that they say."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -24,19 +23,23 @@ class Animation:
     given: dict[str, Channel]  # POSE, the face coils, and any other that a coil or a model gives
     shape: Callable[[], ShapeModel]  # the model behind the mouth, which few outputs need to load
     timeline: Timeline
+    _by_rule: dict[str, Channel] = field(default_factory=dict, init=False, repr=False)  # made when asked for
 
-    @cached_property
+    @property
     def channels(self) -> dict[str, Channel]:
         """Those that are given, then the others by rule."""
-        frames, timeline = len(self.pose), self.timeline if self.timeline.ipa else Timeline()
-        return self.given | {
-            name: Channel(rule(timeline, frames).reshape(frames, -1), "rule")
-            for name, rule in RULES.items()
-            if name not in self.given
-        }
+        return {name: self._channel(name) for name in (*self.given, *RULES)}
 
     def __getitem__(self, channel: str) -> Floats:
-        return (self.given if channel in self.given else self.channels)[channel].values
+        return self._channel(channel).values
+
+    def _channel(self, name: str) -> Channel:
+        if name in self.given:
+            return self.given[name]
+        frames, timeline = len(self.pose), self.timeline if self.timeline.ipa else Timeline()
+        if name not in self._by_rule or len(self._by_rule[name].values) != frames:
+            self._by_rule[name] = Channel(RULES[name](timeline, frames).reshape(frames, -1), "rule")
+        return self._by_rule[name]
 
     @property
     def pose(self) -> Floats:
@@ -66,7 +69,9 @@ class Animation:
     def changed(self, mouth: Mouth, values: dict[str, Floats]) -> "Animation":
         """In this mouth, and with other values in some of the given channels."""
         changes = {name: self.given[name]._replace(values=each) for name, each in values.items()}
-        return replace(self, mouth=mouth, given=self.given | changes)
+        other = replace(self, mouth=mouth, given=self.given | changes)
+        object.__setattr__(other, "_by_rule", self._by_rule)  # the phones are the same
+        return other
 
     def placed(self, matrix: Floats) -> "Animation":
         """The same movement after a (4, 4) rigid move."""

@@ -9,6 +9,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from articulatory.core.arrays import Floats, Ints, Mask
+from articulatory.core.phones import describe
+from articulatory.core.timing import to_frames
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.midline import along, arc_lengths, midline
 from articulatory.shape.mouth import Mouth
@@ -128,19 +130,25 @@ class Tract:
     def airflow(self) -> Ints:
         """(frames,) indices into AIRFLOWS."""
         found, timeline, frames = self.constrictions, self._animation.timeline, len(self._animation.pose)
-        stop, nasal, lateral = (timeline.mask(frames, manner) for manner in ("stop", "nasal", "lateral"))
+        classes = ("stop", "nasal", "lateral", "labiodental", "glottal", "pause")
+        kinds = np.zeros((len(classes), frames), bool)
+        kinds[-1] = bool(timeline.phones)
+        edges = to_frames([(phone.start, phone.end) for phone in timeline.spoken()]).clip(0).tolist()
+        for phone, (start, end) in zip(timeline.spoken(), edges, strict=True):
+            kinds[:, start:end] = [[timeline.ipa and name in describe(phone.label)] for name in classes]
+        stop, nasal, lateral, labiodental, glottal, pause = kinds
         # A gap of under a mm is a channel, unless the phone is one that closes.
         closed = np.select([lateral, stop | nasal], [WIDEST["lateral"], TOUCH], CLOSED)
         lips, teeth, tip, body = (found[name].degree <= closed for name in (LIPS, TEETH, TIP, BODY))
-        lips = (lips & ~lateral) | (teeth & timeline.mask(frames, "labiodental", "nasal"))
+        lips = (lips & ~lateral) | (teeth & labiodental & nasal)
         # Air passes beside a tongue that touches the teeth, as in θ.
         on_teeth = found[TIP].palate[:, 0] < self._outlines.starts["alveolar"]
         tongue = body | (tip & (stop | nasal | ~on_teeth))
         cases = {
-            "none": np.isnan(found[TIP].degree) | (~timeline.mask(frames) & bool(timeline.phones)),
+            "none": np.isnan(found[TIP].degree) | pause,
             "nasal": (lips | tongue) & (self.variables["velum"] > 0.5),
             "lateral": (tip | body) & lateral,
-            "blocked": lips | tongue | timeline.mask(frames, "glottal", "stop"),
+            "blocked": lips | tongue | (glottal & stop),
         }
         return np.select(list(cases.values()), [AIRFLOWS.index(name) for name in cases])
 

@@ -32,7 +32,7 @@ def palatogram(mouth: Mouth, pose: Floats) -> Mask:
     sampled = pose[::EVERY]
     touched = np.zeros((len(sampled), 8, 8), bool)
     for frames in chunks(sampled):
-        vertices = _near(mouth, sampled[frames[::3]])
+        vertices = _near(mouth, sampled[frames[::3]], rows[-1])
         gaps = touch.gaps(sampled[frames], vertices)[0]
         frame, column = np.nonzero(gaps < EDGE)
         at = vertices[column]
@@ -46,7 +46,9 @@ def palatogram(mouth: Mouth, pose: Floats) -> Mask:
     return (touched & ELECTRODES).repeat(EVERY, axis=0)[: len(pose)]
 
 
-def _near(mouth: Mouth, pose: Floats) -> Ints:
-    """The vertices that come near the palate in any of these poses."""
+def _near(mouth: Mouth, pose: Floats, end: float) -> Ints:
+    """The vertices that come near the plate, which ends at this y, in any of these poses."""
     touch = contact(mouth)
-    return touch.reach[touch.gaps(pose, touch.reach)[0].min(axis=0) < EDGE + 1]
+    y = touch.modes[1].take(touch.reach, axis=1)
+    vertices = touch.reach[(y[0] + pose @ y[1:]).min(axis=0) < end + 1]
+    return vertices[touch.gaps(pose, vertices)[0].min(axis=0) < EDGE + 1]
