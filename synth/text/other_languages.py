@@ -99,6 +99,7 @@ def check_english(text: str, own: UserLexicon) -> list[str]:
             f"This voice speaks English, and the text looks like {name}. "
             f"{_CURE.format(f', as in --language {code}')} To read it as English, give --language en."
         )
-    if count >= 2 and len(unknown) >= (0.6, 0.5, 0.3)[min(hits[language], 2)] * count:
+    share = (0.6, 0.5, 0.3)[min(hits[language], 2 if count > 2 else 1)]
+    if count >= 2 and sum(len(word) > 2 for word in unknown) >= share * count:
         return [f"This voice speaks English, and knows few of these words. {_CURE.format('')}"]
     return []

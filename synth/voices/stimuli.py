@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -16,6 +17,7 @@ from synth.labels.conversion import convert
 from synth.labels.reader import read_symbols
 from synth.parallel import ahead
 from synth.symbols.ipa import is_english_spelling, with_stress
+from synth.symbols.phonesets import AmbiguousPhoneset
 from synth.text.frontend import MOST_PHONES, FrontEnd
 from synth.text.script import Cue, Script
 from synth.voices.edges import FADE, FIRST_PAUSE, LAST_PAUSE
@@ -33,7 +35,14 @@ def read_stimulus(path: PathLike, phoneset: str, accent: str) -> Timeline:
         if not found.phones:
             raise InputError("it holds no phone labels. A TextGrid needs an interval tier named 'phones'.")
         english = any(len(one.label) > 1 and is_english_spelling(one.label) for one in found.phones)
-        labels = convert(found, phoneset=phoneset, accent=accent, english=english, mapping=CENTRING)
+        read = partial(convert, found, accent=accent, english=english, mapping=CENTRING)
+        try:
+            labels = read(phoneset=phoneset)
+        except AmbiguousPhoneset as error:
+            # A short word's t and i fit several phone sets, but the TextGrids that `say` writes hold IPA.
+            if not (found.words and "ipa" in error.candidates):
+                raise
+            labels = read(phoneset="ipa")
         if labels.duration < 1 / FRAME_RATE:
             raise InputError(
                 "it has phones but no times. To time them by the voice, put them between slashes."

@@ -3,6 +3,7 @@ import socket
 from base64 import b64decode
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -150,3 +151,33 @@ def test_a_busy_port_gets_a_message(cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         status, _, error = cli("serve", "--port", taken.getsockname()[1])
     assert status == 1 and "cannot listen on 127.0.0.1" in error
+
+
+def test_accent_notices_and_offsets_reach_the_client(client):
+    answer = client.post("/api/say", json={"text": "👍 Far.", "accent": "gb"}).json()
+    assert [phone["label"] for phone in answer["phones"]] == ["", "f", "ɑ", ""]
+    assert answer["words"][0]["span"] == [2, 5] and answer["notices"] == ["Skipped: 👍."]
+    assert json.loads(client.post("/api/say.wav", json={"text": "👍 Far."}).headers["X-Notices"]) == [
+        "Skipped: 👍."
+    ]
+    assert client.post("/api/say", json={"text": "Hola", "language": "es"}).status_code == 422
+
+
+def test_labels_are_spoken_at_their_times_within_a_limit(client):
+    grid = client.post("/api/say.TextGrid", json={"text": "Tea.", "rate": 0.5}).text
+    assert client.post("/api/say.TextGrid", json={"labels": grid}).text == grid
+    assert client.post("/api/say", json={"labels": "0 10000000 s\n10000000 990000000 sil"}).status_code == 413
+    refused = client.post("/api/say", json={"labels": "nonsense"})
+    assert refused.status_code == 422 and refused.json()["detail"].startswith("labels:")
+
+
+def test_each_line_comes_as_a_zip_or_a_stream(client):
+    request = {"text": "a\tOne. Two.\nThree.", "each_line": True}
+    assert ZipFile(BytesIO(client.post("/api/say.wav", json=request).content)).namelist() == [
+        "a.wav",
+        "002.wav",
+    ]
+    assert [json.loads(line)["name"] for line in client.post("/api/stream", json=request).iter_lines()] == [
+        "a",
+        "002",
+    ]

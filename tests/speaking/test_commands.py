@@ -1,3 +1,4 @@
+import io
 import os
 import subprocess
 import sys
@@ -129,3 +130,41 @@ class TestAnimate:
         status, _, error = cli("animate", "said.wav", "--labels", "said.TextGrid", "-o", "said.wav")
         assert status == 1
         assert "is an input" in error
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_standard_input_is_decoded_as_files_are(cli, tmp_path, monkeypatch, encoding):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("I don’t.\r\n".encode(encoding)), "cp1252"))
+    assert cli("say", "-o", tmp_path / "a.TextGrid")[0] == 0
+    assert '"don\'t"' in (tmp_path / "a.TextGrid").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [(rb"{\rtf1\ansi Tea}", "RTF"), (b"PK\x03\x04..word/document.xml", ".docx"), (b"%PDF-1.7", "PDF")],
+)
+def test_a_document_is_named_by_its_format(cli, tmp_path, content, kind):
+    (tmp_path / "note.txt").write_bytes(content)
+    status, _, error = cli("say", "-f", tmp_path / "note.txt", "-o", tmp_path / "a.wav")
+    assert status == 1 and kind in error
+
+
+def test_a_text_too_long_for_a_page_is_refused_before_any_speech(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("synth.synthesizer.deliver", None)
+    status, _, error = cli(
+        "say", "The quick brown fox jumps over the lazy old dog. " * 5000, "-o", tmp_path / "a.html"
+    )
+    assert status == 1 and "a page holds at most" in error
+
+
+def test_each_line_gets_its_own_files_or_none_does(cli, tmp_path):
+    outputs = "-o", tmp_path / "{name}.wav", "-o", tmp_path / "s.tract.csv"
+    status, _, error = cli("say", "Tea.\n...\n", "--each-line", *outputs)
+    assert status == 1 and "line 2" in error and not list(tmp_path.iterdir())
+    assert cli("say", "Tea.\n\ncat\tThe cat.", "--each-line", *outputs)[0] == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        "001.wav",
+        "cat.wav",
+        "s_001.tract.csv",
+        "s_cat.tract.csv",
+    ]

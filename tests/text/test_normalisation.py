@@ -9,6 +9,14 @@ def cases(rows):
 
 
 AMERICAN = cases("""
+    1,5 kg or 0,125 l => one point five kilograms or zero point one two five liters
+    1.234.000 euro => one million two hundred thirty four thousand euro
+    1.200,50 € => one thousand two hundred euros and fifty cents
+    2'000 or 1 200 300 => two thousand or one million two hundred thousand three hundred
+    1,2,3 on pages 10,11 => one, two, three on pages ten, eleven
+    Press '_' or the * key => press underscore or the asterisk key
+    a 500 GB SSD => a five hundred gigabyte ssd
+    my new 2 TB drive has 5 GB left => my new two terabyte drive has five gigabytes left
     1,234,567 => one million two hundred thirty four thousand five hundred sixty seven
     -3.05 => minus three point zero five
     .5 => point five
