@@ -74,10 +74,12 @@ class Drawing:
             0 if stop > NOWHERE else int(frame * DRIFT / FRAME_RATE) % STRIDE, len(way) - 1, STRIDE
         )
         onward = unit(way[marks + 1] - way[marks])
-        for point, ahead, aside in zip(way[marks], onward, onward[:, ::-1] * (1, -1), strict=True):
-            canvas.line(
-                point - 1.3 * ahead * [[1], [0], [1]] + aside * [[1], [0], [-1]], None, COLOURS["breath"], 0.5
-            )
+        tails, aside = way[marks] - 1.3 * onward, onward[:, ::-1] * (1, -1)
+        arrows = np.stack(
+            [tails + aside, way[marks], tails - aside, np.nan * tails], axis=1
+        )  # NaN lifts the pen
+        if len(marks):
+            canvas.line(arrows.reshape(-1, 2), None, COLOURS["breath"], 0.5)
 
     def draw_palatogram(self, canvas: Canvas, frame: int) -> None:
         """In a square from (0, 0) to (10, 10), with the incisors at the top."""

@@ -21,7 +21,7 @@ TOP, BOTTOM, BACK = 50.0, -92.0, 102.0  # where the model is cut off
 # The skin without nose and lips. Each row runs from the midline round to the back, and a point is (x, y),
 # or (x, y, z) where the row rises along the jaw. Columns are counted as mm along the lips, then on.
 COLUMNS = (0, 12, 25, 40, 58, 82, 114, 150)
-SKIN = {
+SKIN: dict[float, list[tuple[float, ...]]] = {
     -92: [(0, 49), (6, 49.7), (12, 52), (18, 56), (25, 61), (34, 69), (46, 83), (56, BACK)],
     -78: [(0, 44), (6, 45), (12, 48), (18, 52), (25, 57), (34, 66), (45, 81), (54, BACK)],
     -65: [(0, 38), (6, 38.5), (12, 41), (18, 45), (25, 51), (34, 61), (46, 79), (54, BACK)],
@@ -157,7 +157,7 @@ def _sheet(side: int, columns: Floats, lip: list[tuple[float, float]], beyond: F
 
 def _skin(columns: Floats, levels: Floats) -> Floats:
     """(rows, columns, 3) for (rows, columns) of the z that each row has on the midline."""
-    table = np.array([[(*point, z)[:3] for point in row] for z, row in SKIN.items()], float)
+    table: Floats = np.array([[[*point, z][:3] for point in row] for z, row in SKIN.items()], np.float64)
     whole = np.concatenate([table[:, :0:-1] * (-1, 1, 1), table], axis=1)
     rows = spline(np.r_[-np.array(COLUMNS[:0:-1]), COLUMNS], columns) @ whole
     skin = np.einsum("rck,kcx->rcx", spline(list(SKIN), levels), rows)

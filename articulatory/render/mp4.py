@@ -26,8 +26,8 @@ def write_mp4(
     first = next(pictures)
     with av.open(str(path), "w", "mp4", {"movflags": "+faststart"}) as file:
         video = file.add_stream("libx264", frame_rate, {"preset": "superfast", "crf": "21"})
-        video.height, video.width, video.pix_fmt = *first.shape[:2], "yuv420p"
         codec = video.codec_context
+        codec.height, codec.width, codec.pix_fmt = *first.shape[:2], "yuv420p"
         codec.colorspace = codec.color_primaries = codec.color_trc = BT709
         codec.thread_type = "FRAME"  # encode on another core while the next picture is drawn
         sound = None if audio is None else file.add_stream("aac", AAC_RATE, layout="mono", bit_rate=96000)

@@ -13,6 +13,7 @@ from articulatory.shape.contact import clearance
 
 MATCAP_SIZE = 256  # fine enough to be looked up without interpolation
 OVERSAMPLING = 2
+LEEWAY = 25.0  # mm: more than any face is long, or moves towards the middle of a picture
 
 
 class Model:
@@ -45,7 +46,11 @@ class Camera:
         self.axes = np.column_stack([right, np.cross(towards, right), towards]).astype(np.float32)
         self.pixels_per_mm = min(width / view.size[0], height / view.size[1])
         self.middle = np.array([width, height]) / 2
-        self.used, faces = np.unique(model.faces[model.solid.shown[view.look]], return_inverse=True)
+        # What is drawn first hides much of the rest, and faces far outside the picture never come into it.
+        faces = model.faces[model.solid.shown[view.look]]
+        seen = self.project(model.solid.body.modes[:, 0])[faces[:, 0]]
+        is_near = (np.abs(seen[:, :2] - self.middle) < self.middle + LEEWAY * self.pixels_per_mm).all(axis=1)
+        self.used, faces = np.unique(faces[is_near][np.argsort(seen[is_near, 2])], return_inverse=True)
         self.faces, self.paint = faces.reshape(-1, 3).astype(np.int32), model.solid.paint[self.used]
 
         down, across = np.ogrid[-1 : 1 : OVERSAMPLING * height * 1j, -1 : 1 : OVERSAMPLING * width * 1j]
@@ -144,7 +149,10 @@ def _rasterise(picture: Ints, depths: Floats, vertices: Floats, faces: Ints, unl
         ax, ay, bx, by = vertices[a, 0], vertices[a, 1], vertices[b, 0], vertices[b, 1]
         cx, cy = vertices[c, 0], vertices[c, 1]
         area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
-        if abs(area) < 1e-3:
+        is_beside = (
+            max(ax, bx, cx) < 0 or min(ax, bx, cx) > width or max(ay, by, cy) < 0 or min(ay, by, cy) > height
+        )
+        if abs(area) < 1e-3 or is_beside:
             continue
         for k in range(2, 7):
             to_b, to_c = vertices[b, k] - vertices[a, k], vertices[c, k] - vertices[a, k]
