@@ -181,6 +181,12 @@ def _mix(colours: Floats, name: str, share: Floats) -> Floats:
     return colours + share[..., None] * (rgb(COLOURS[name]) - colours)
 
 
+def _rise_and_fall(x: Floats, peak: float, rounded: float, end: float) -> Floats:
+    """In proportion to x up to 1 at `peak`, and back to 0 at `end`. The top is `rounded` over some mm."""
+    fall = ramp(x, end, peak - rounded) / ramp(np.array(peak), end, peak - rounded)
+    return np.where(x < peak, x / peak, fall * np.minimum(x / peak, 1 + rounded / 40))
+
+
 def _movements(side: int, vertices: Floats, x: Floats, away: Floats, vermilion: Floats) -> dict[str, Floats]:
     """`away` is mm from the lip line. `vermilion` runs from 0 where the lips touch to 1 at their border."""
     _, y, z = np.moveaxis(vertices, -1, 0)
@@ -191,21 +197,14 @@ def _movements(side: int, vertices: Floats, x: Floats, away: Floats, vermilion: 
     jaw = (1 - near) * below * ramp(z, 30, 5) * ramp(y - 1.2 * (z + 45).clip(-40, 25), 82, 10)
 
     around = ramp(away, 28 if side > 0 else 36, 0)
-    corner = np.where(
-        x < CORNER, x / CORNER, ramp(x, 75, CORNER - 8) / ramp(np.array(CORNER), 75, CORNER - 8)
-    )
+    corner = _rise_and_fall(x, CORNER, 8, 75)
     # Rounded lips seal from the corners inwards, so the opening narrows further than the vermilion.
-    seal = (
-        (1 - 0.6 * OPENING / CORNER)
-        * (x / OPENING)
-        * ramp(x, CORNER + 5, OPENING - 2)
-        / ramp(np.array(OPENING), CORNER + 5, OPENING - 2)
-    )
-    seal = seal * bell(away * (vermilion > 0), 0, 4.5)
+    seal = _rise_and_fall(x, OPENING, 2, CORNER + 5) * bell(away * (vermilion > 0), 0, 5)
+    seal *= 1 - 0.64 * OPENING / CORNER
     body = np.minimum(vermilion, 1) ** 0.8 * ramp(vermilion, 3.2, 1)
-    pout = body * (0.1 * ramp(x, CORNER, 0) + 0.11 * bell(x, 16, 7)) * ramp(x, CORNER + 1.5, CORNER - 7)
+    pout = body * (0.12 * ramp(x, CORNER, 0) + 0.04 * bell(x, 14, 7)) * ramp(x, CORNER + 1.5, CORNER - 7)
     narrow = [
-        -0.6 * corner * around - seal,
+        -0.64 * corner * around - seal,
         -0.3 * corner**2 * around - 0.18 * body * ramp(x, CORNER, 12),
         side * pout,
     ]

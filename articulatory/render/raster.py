@@ -50,8 +50,8 @@ class Camera:
         faces = model.faces[model.solid.shown[view.look]]
         seen = self.project(model.solid.body.modes[:, 0])[faces[:, 0]]
         is_near = (np.abs(seen[:, :2] - self.middle) < self.middle + LEEWAY * self.pixels_per_mm).all(axis=1)
-        self.used, faces = np.unique(faces[is_near][np.argsort(seen[is_near, 2])], return_inverse=True)
-        self.faces, self.paint = faces.reshape(-1, 3).astype(np.int32), model.solid.paint[self.used]
+        self.used, corners = np.unique(faces[is_near][np.argsort(seen[is_near, 2])], return_inverse=True)
+        self.faces, self.paint = corners.reshape(-1, 3).astype(np.int32), model.solid.paint[self.used]
 
         down, across = np.ogrid[-1 : 1 : OVERSAMPLING * height * 1j, -1 : 1 : OVERSAMPLING * width * 1j]
         dimming = np.hypot(down, across) / np.sqrt(2)
