@@ -199,10 +199,10 @@ def _movements(side: int, vertices: Floats, x: Floats, away: Floats, vermilion: 
     around = ramp(away, 28 if side > 0 else 36, 0)
     corner = _rise_and_fall(x, CORNER, 8, 75)
     # Rounded lips seal from the corners inwards, so the opening narrows further than the vermilion.
-    seal = _rise_and_fall(x, OPENING, 2, CORNER + 5) * bell(away * (vermilion > 0), 0, 5)
+    seal = _rise_and_fall(x, OPENING, 2, CORNER + 2) * np.exp(-2.2 * vermilion)
     seal *= 1 - 0.64 * OPENING / CORNER
     body = np.minimum(vermilion, 1) ** 0.8 * ramp(vermilion, 3.2, 1)
-    pout = body * (0.12 * ramp(x, CORNER, 0) + 0.04 * bell(x, 14, 7)) * ramp(x, CORNER + 1.5, CORNER - 7)
+    pout = body * (0.12 * ramp(x, CORNER, 0) + 0.11 * bell(x, 20, 6)) * ramp(x, CORNER + 1.5, CORNER - 7)
     narrow = [
         -0.64 * corner * around - seal,
         -0.3 * corner**2 * around - 0.18 * body * ramp(x, CORNER, 12),
