@@ -36,7 +36,7 @@ VOICES = (
     "af_heart af_bella af_sarah am_michael am_fenrir am_puck en_US-john-medium",
     "af_kore af_aoede am_eric am_liam",
 )
-TOKENS = 14, 8  # of each substitution
+TOKENS, ALONE = (16, 8), 4  # of each substitution, and how many of those are words said alone
 WORDS = {
     "θ": ("thumb theme thigh thirsty thermos booth math thunder thatch cloth",
           "thorn thud thimble moth python thump"),
@@ -91,7 +91,7 @@ def substituted(development: bool, cache: Path):
     plan = [(number, pair, token) for number, pair in enumerate(SUBSTITUTIONS) for token in range(count)]
     for number, pair, token in sorted(plan, key=lambda one: (one[0] + one[2]) % len(voices)):
         words, voice = WORDS[pair[0]][development].split(), voices[(number + token) % len(voices)]
-        word, frame = words[(number + token) % len(words)], FRAMES[token * len(FRAMES) // count]
+        word, frame = words[(number + token) % len(words)], FRAMES[token >= ALONE]
         spoken, place = FrontEnd().transcribe(frame.format(word)), int(frame != FRAMES[0])
         phones = list(spoken[place].pronunciations[0])
         at = [phone.label for phone in phones].index(pair[0])
@@ -135,7 +135,13 @@ def tally(trial: Trial, heard: hearing.Hearing, counts: dict[str, Counter]) -> N
         judged = [pair for pair in judged if pair[1] is not own]
         outcome = own.outcome if own else "match"
         outcome = "named" if outcome == "differs" and own.heard == said else outcome
-        for row in ("substitutions", f"  {wanted} as {said}", f"  by {trial.source}"):
+        frame = "in a phrase" if trial.word else "alone"
+        for row in (
+            "substitutions",
+            f"substitutions {frame}",
+            f"  {wanted} as {said}",
+            f"  by {trial.source}",
+        ):
             counts[row][outcome] += 1
     for phone, verdict in judged:
         if phone.stress or not is_syllabic(phone.label):
@@ -153,7 +159,7 @@ def report(counts: dict[str, Counter], details: bool) -> None:
                 f"{name} {outcomes[name] / outcomes.total():6.1%}"
                 for name in ("named", "flagged", "unsure", "match")
             )
-            print(f"  {row:26}{outcomes.total():5}  " + "  ".join(shares))
+            print(f"  {row:28}{outcomes.total():5}  " + "  ".join(shares))
 
 
 def main() -> None:

@@ -14,11 +14,12 @@ from synth.labels.conversion import assemble
 from synth.listening.differences import difference
 from synth.listening.habits import Expected
 from synth.listening.hearing import PHONE_RATE, PHONES, Hearing
-from synth.listening.search import Segment, follow, recognise
+from synth.listening.search import Segment, follow, recognise, replacement_costs
 from synth.symbols.accents import INVENTORY, in_accent
 
 # A phone matches from the first score up. It differs below the second, if another has the third or more.
 MATCHES, DIFFERS, NAMED = 0.4, 0.2, 0.45
+NEARNESS = 0.5  # how far the search's costs count in naming what was said
 LEAST_ADDED = 6  # frames of a sound that is reported as added
 WEAK = "the evidence is too weak for a verdict"
 
@@ -94,16 +95,18 @@ def _verdict(segment: Segment, expected: Expected, odds: Floats, accent: str | N
             return verdict(PAUSE, trace, "missing", f"{label} was not heard")
         return verdict(PAUSE, min(trace, MATCHES), "unsure", WEAK)
     evidence = _evidence(segment, odds)
-    score, rivals = evidence[accepted].sum(), np.where(accepted | (np.array(PHONES) == PAUSE), 0, evidence)
+    score = evidence[accepted].sum()
+    # A mistake is mostly a near miss: for θ, s is likelier than z even where the two sound alike.
+    rivals = np.where(accepted, 0, evidence * np.exp(-NEARNESS * replacement_costs(expected.accepted)))
     rival = PHONES[rivals.argmax()]
+    likeliest = label if score >= evidence[rivals.argmax()] else in_accent(rival, accent)
     if not any(label in known for known in INVENTORY.values()):
-        heard = label if score >= rivals.max() else in_accent(rival, accent)
-        return verdict(heard, score, "unsure", "only the sounds of English can be judged")
+        return verdict(likeliest, score, "unsure", "only the sounds of English can be judged")
     if score >= MATCHES:
         return verdict(label, score, "match")
-    if score < DIFFERS and rivals.max() >= NAMED:
+    if score < DIFFERS and rivals.max() >= NAMED * rivals.sum():
         return verdict(in_accent(rival, accent), score, "differs", difference(rival, label))
-    return verdict(label if score >= rivals.max() else in_accent(rival, accent), score, "unsure", WEAK)
+    return verdict(likeliest, score, "unsure", WEAK)
 
 
 def _with_added(verdict: Verdict, group: list[Segment], odds: Floats, accent: str | None) -> Verdict:

@@ -19,7 +19,7 @@ FREE_PHONE = 4.0
 REPLACED, PER_DISTANCE = 2.0, 1.5
 DROPPED, SLURRED = 12.0, 2.0  # a phone left out; one that fluent speakers leave out too
 CUT_OFF = 3.0  # a phone after the recording's end
-ADDED = 14.0
+ADDED = 20.0
 PAUSE_BETWEEN, PAUSE_WITHIN = 4.0, 20.0  # words, and a word
 MOST_DROPPED = 6  # phones in a row
 # A long text is searched so many frames and words at a time.
@@ -91,7 +91,7 @@ def _settled(path: list[Segment]) -> list[Segment]:
 
 
 @cache
-def _costs(accepted: tuple[str, ...]) -> Floats:
+def replacement_costs(accepted: tuple[str, ...]) -> Floats:
     def cost(heard: str) -> float:
         unlike = is_syllabic(heard) != is_syllabic(accepted[0])
         return REPLACED + PER_DISTANCE * distance(accepted[0], heard) + 3 * unlike
@@ -113,7 +113,7 @@ def _arcs(words: Sequence[list[list[Expected]]]) -> list[Arc]:
             node += len(inner)
             arcs += [loop(each, PAUSE_WITHIN) for each in inner]
             for source, goal, phone in zip([start, *inner], [*inner, end], way, strict=True):
-                arcs.append(Arc(source, goal, _costs(phone.accepted), phone))
+                arcs.append(Arc(source, goal, replacement_costs(phone.accepted), phone))
         arcs.append(loop(end, 0 if ways is words[-1] else PAUSE_BETWEEN))
         start = end
     return arcs

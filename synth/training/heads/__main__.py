@@ -21,7 +21,7 @@ from synth.training.dataset import read_timeline, write_timeline
 from synth.training.heads.conditions import Random, varied
 from synth.training.heads.speech import makers
 
-VARIANTS = {"slt": 2, "bdl": 2, "kokoro": 4, "piper": 2, "built-in": 1, "espeak": 1, "noise": 1}
+VARIANTS = {"slt": 1, "bdl": 2, "kokoro": 4, "piper": 2, "built-in": 1, "espeak": 1, "noise": 1}
 COILS = ("T1", "T2", "T3", *FACE_COILS)
 RIDGE, SHARE = 0.1, 0.5
 

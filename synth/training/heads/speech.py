@@ -33,13 +33,13 @@ Maker: TypeAlias = Callable[[Random], tuple[Floats, Timeline]]
 # benchmarks/listening.py develops and tests on Kokoro's other American voices.
 KOKORO = "af_alloy af_jessica af_nova af_river af_sky am_adam am_echo am_onyx am_santa".split()  # noqa: SIM905
 KOKORO_BRITISH = "bf_alice bf_emma bf_isabella bf_lily bm_daniel bm_fable bm_george bm_lewis".split()  # noqa: SIM905
-BLENDS = 31  # new voices, each between one of those and one of another language
+BLENDS = 8  # new voices, each between one of those and one of another language
 PIPER = "en_US-ljspeech-medium"
 ESPEAK = "m1 m2 m3 m4 m7 f1 f2 f3 f4 klatt".split()  # noqa: SIM905
 UTTERANCES = {
     "slt": 450,
     "bdl": 450,
-    "kokoro": 480,
+    "kokoro": 250,
     "piper": 200,
     "built-in": 160,
     "espeak": 160,
