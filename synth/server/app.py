@@ -96,7 +96,7 @@ def create_app(
                 _encoded(speech, known), f"speech{known}", FORMATS[known].media_type, speech.notices
             )
         _check_length(request.text or "", max_characters)
-        content, notices = BytesIO(), []
+        content, notices = BytesIO(), list[str]()
         with zipfile.ZipFile(content, "w") as archive:
             for name, speech in chosen(request).say_each_line(request.text or "", request.rate):
                 archive.writestr(zipfile.ZipInfo(name + known), _encoded(speech, known))

@@ -50,7 +50,7 @@ class Skipper:
         if not (strange or greek):
             return
         letters = {mark for mark in strange if unicodedata.category(mark)[0] in "LM"}
-        foreign = "|".join(filter(None, [_any_of(letters), greek and _GREEK_WORD]))
+        foreign = "|".join(filter(None, [_any_of(letters), _GREEK_WORD if greek else ""]))
         kinds = [f"{_any_of(strange - letters)}+"] if strange - letters else []
         if foreign:
             letter = f"(?:[^\\W\\d_]|{foreign})"

@@ -28,6 +28,8 @@ def with_pauses(
     phones = timeline.phones[spoken[0] : spoken[-1] + 1]
     shift = int(to_frames(before) - to_frames(phones[0].start))
     ends = to_frames([phones[0].start, *(phone.end for phone in phones)]) + shift
+    order = np.arange(len(ends))
+    ends = np.maximum.accumulate(ends - order) + order  # every phone keeps a frame
     frames = int(ends[-1] + max(to_frames(after), 1))
     frames += -frames % (FRAME_RATE // gcd(sample_rate, FRAME_RATE))  # every fourth at 22.05 kHz
     offset, length = round(shift * sample_rate / FRAME_RATE), frames * sample_rate // FRAME_RATE

@@ -79,14 +79,14 @@ class KokoroVoice:
 
     def speak(self, sentence: Timeline, *, rate: float = 1.0) -> tuple[Floats, Timeline]:
         script = as_script(sentence)
-        symbols, owners = self._tokens(script)
+        symbols, belonging = self._tokens(script)
         if len(symbols) > MOST_TOKENS:
             raise InputError(f"{script.text[:40]!r}... has too many phones for Kokoro to say in one breath.")
         style = self._styles[min(len(symbols), len(self._styles)) - 1]
         ids = np.array([[0, *(self._ids[symbol] for symbol in symbols), 0]])
         predicted, for_prosody, for_sound = self._network("encode", ids, style)
         # Kokoro sounds each token in the steps of the one before it.
-        owners = np.array([*owners, len(script.phones) - 1, len(script.phones) - 1])
+        owners = np.array([*belonging, len(script.phones) - 1, len(script.phones) - 1])
         steps = _steps(np.rint(predicted[0]).clip(1), owners, script, min(rate, FASTEST))
         timeline = script.timed(np.cumsum(np.bincount(owners, steps)) * STEP - LEAD)
 

@@ -12,15 +12,15 @@ import piper
 
 from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError
-from articulatory.core.phones import CONSONANTS, PAUSE, VOWELS, ipa_letters
-from articulatory.core.timeline import Phone, Pronunciation, Spoken, Timeline
+from articulatory.core.phones import CONSONANTS, PAUSE, VOWELS, ipa_letters, is_syllabic
+from articulatory.core.timeline import Phone, Pronunciation, Spoken, Timeline, Word
 from articulatory.core.timing import FRAME_RATE, to_frames
 from synth.alignment.sphinx import align
 from synth.labels.matching import match_text
 from synth.symbols.accents import INVENTORY, in_accent, nearest, sounded_as
 from synth.symbols.ipa import split_ipa
 from synth.text.frontend import FrontEnd
-from synth.text.script import Script, as_script
+from synth.text.script import Cue, Script, as_script
 from synth.voices import prosody, psola
 from synth.voices.edges import with_edge_pauses
 from synth.voices.piper_network import repeatable_session
@@ -117,7 +117,7 @@ class PiperVoice:
     def _reshaped(self, audio: Floats, natural: Timeline, wanted: Timeline, script: Script) -> Floats:
         source, target = psola.knots(natural, wanted)
         f0, voiced = psola.track_pitch(audio, self.sample_rate)
-        times = np.arange(to_frames(wanted.duration)) / FRAME_RATE
+        times = np.arange(round(wanted.duration * FRAME_RATE)) / FRAME_RATE
         frames = to_frames(np.interp(times, target, source)).clip(max=len(f0) - 1)
         voiced |= natural.mask(len(voiced), "vowel")  # a creaky vowel takes a new pitch too
         new_f0 = prosody.intonation(f0[frames], voiced[frames], times, wanted, script)
@@ -139,7 +139,8 @@ class PiperVoice:
 
     def _symbols(self, script: Script) -> tuple[str, list[Spoken]]:
         """What Piper is given, and what the aligner may hear. eSpeak pronounces all that is not settled."""
-        runs, heard = [], []
+        runs: list[str] = []
+        heard: list[Spoken] = []
         words = zip(script.cues, script.spoken_words(), strict=True)
         for settled, group in groupby(words, lambda pair: pair[0].settled):
             run = [one for _, one in group]
@@ -147,10 +148,20 @@ class PiperVoice:
                 runs += [self._spell(ways[0]) + word.punctuation for word, ways in run]
                 heard += [Spoken(word, ways[:1]) for word, ways in run]
             else:
-                written = " ".join(word.label + word.punctuation for word, _ in run)
-                runs.append(self._phonemize(written.lower() if script.accent else written))
+                following = script.cues[len(heard) + len(run) :][:1]
+                runs.append(self._by_espeak([word for word, _ in run], following))
                 heard += _with_heard(run, split_ipa(_ipa(runs[-1]), script.accent))
         return " ".join(runs), heard
+
+    def _by_espeak(self, words: list[Word], following: tuple[Cue, ...]) -> str:
+        written = " ".join(word.label + word.punctuation for word in words)
+        if self.language:
+            return self._phonemize(written)
+        if words[-1].punctuation or not following:
+            return self._phonemize(written.lower())
+        # With no word after it, "a" or "the" would take its strong form.
+        stand_in = "apple" if is_syllabic(following[0].pronunciations[0][0].label) else "cat"
+        return self._phonemize(f"{written.lower()} {stand_in}").rpartition(" ")[0]
 
     def _spell(self, phones: Pronunciation) -> str:
         def spelt(label: str) -> str:

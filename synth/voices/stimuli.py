@@ -57,7 +57,8 @@ def scripts_of(labels: Timeline, accent: str | None) -> Iterator[Script]:
     """Its sentences, each at the labels' own times, between pauses that reach no other sentence's phones."""
     phones, front_end = labels.phones, FrontEnd(accent) if accent else None
     for first, stop in _sentences(phones):
-        words, cues, timed = [], [], [Phone(PAUSE, phones[first].start - FIRST_PAUSE, phones[first].start)]
+        words: list[Word] = []
+        cues, timed = [], [Phone(PAUSE, phones[first].start - FIRST_PAUSE, phones[first].start)]
         for (index, is_pause), run in groupby(phones[first:stop], lambda one: (one.word, one.label == PAUSE)):
             own = tuple(run)
             if is_pause:
