@@ -13,12 +13,12 @@ class EnvironmentFault(RuntimeError):
 
 
 EXTRAS = {
-    "train": "torch onnx pyworld numba filelock joblib pydantic",
-    "video": "av numba PIL",
+    "train": "torch pyworld numba filelock joblib pydantic",
+    "video": "numba",
     "serve": "fastapi uvicorn starlette",
     "mri": "nibabel pydicom skimage",
     "piper": "piper",
-    "listen": "safetensors onnx huggingface_hub",
+    "listen": "safetensors",
     "cluster": "distributed",
 }
 

@@ -11,6 +11,8 @@ from articulatory.core.phones import FEATURES
 from synth.streams import Frames, Stream
 
 EDGE_SILENCE = 60  # frames of the silence around an utterance that a model learns from; mngu0 has seconds
+# A trainer may leave this in its folder, for the report: {network: {"training": [...], "validation": [...]}}.
+CURVES = "learning.json"
 
 
 @dataclass(frozen=True, eq=False)
