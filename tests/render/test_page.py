@@ -152,7 +152,7 @@ def test_a_silent_recording_shows_its_coils_and_its_dropout_at_phone_width(recor
 
 def test_a_notebook_shows_the_viewer_in_a_frame(relabelled, clip, visit, tmp_path):
     (tmp_path / "notebook.html").write_text(
-        f"<meta charset=utf-8>{relabelled(text=ODD)._repr_html_()}", "utf-8"
+        f"<meta charset=utf-8>{relabelled(text=ODD, words=())._repr_html_()}", "utf-8"
     )
     page = visit((tmp_path / "notebook.html").as_uri())
     frame = page.frame_locator("iframe")
