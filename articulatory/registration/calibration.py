@@ -48,10 +48,6 @@ class Calibration:
         """The recording with only the registered coils, and re-glued ones moved back on request."""
         return self.session.compensate(recording)
 
-    def as_recorded(self, recording: Recording) -> Recording:
-        """The recording with only the registered coils, none of them moved."""
-        return self.session.compensate(recording, corrected=False)
-
     def save(self, folder: PathLike) -> None:
         self.mouth.save(Path(folder, "mouth.npz"))
         content = {"notes": self.notes, "velum": self.velum, **asdict(self.session)}

@@ -57,7 +57,7 @@ class Registration:
             speech = self._qualities[-1].residuals
             mean, worst = (speech.mean(), np.nanmax(distance)) if len(speech) else (np.nan, np.nan)
             self.fits.append(Fit(each.name, each.times[-1], mean, worst, 100 * np.isnan(distance).mean()))
-            yield Clip(tongue, each.audio, each.sample_rate, NOTE, self.calibration.as_recorded(each))
+            yield Clip(tongue, each.audio, each.sample_rate, NOTE, each)
 
 
 def register(
