@@ -8,6 +8,7 @@ as modes, (points, terms, 3) mm, of which term 0 is the point at rest, and a fra
 import numpy as np
 
 from articulatory.core.arrays import Floats, Ints
+from articulatory.ema.roles import ROLES
 from articulatory.render.face import BACK, BOTTOM, LIP_LINE, OPENING, TOP, average_face
 from articulatory.render.sheets import Body, ramp, spline
 from articulatory.shape.jaw import jaw_modes
@@ -63,7 +64,7 @@ class Scene:
 
         self.measured = np.empty((frames, 0, 3))  # NaN where a coil dropped out
         if clip.measured is not None:
-            rows = clip.measured.positions[:frames]
+            rows = clip.measured.select(tuple(coil for coil in clip.measured.coils if coil in ROLES))[:frames]
             rows = np.pad(rows, ((0, frames - len(rows)), (0, 0), (0, 0)), constant_values=np.nan)
             self.measured = moved(rows, np.linalg.inv(clip.tongue.mouth.placement))
 
