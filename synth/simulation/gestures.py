@@ -98,7 +98,7 @@ def _consonant(phone: Phone, before: Features, after: Features) -> Plan:
     if "lateral" in kind and "alveolar" in kind:
         return [(targets.LATERAL_FRICATIVE, 0.05, 0.9)] if "fricative" in kind else _lateral(kind, after)
     if "rhotic" in kind and "approximant" in kind and "lateral" not in kind and "alveolar" not in kind:
-        return [(targets.RHOTIC, -0.05, 0.8) if "vowel" in after else (targets.RHOTIC.scaled(0.7), 0.05, 0.9)]
+        return [(targets.RHOTIC, -0.1, 0.7) if "vowel" in after else (targets.RHOTIC.scaled(0.7), 0.05, 0.9)]
     if "affricate" in kind:
         return [(_closure(kind, before, after), 0, 0.55), (_narrowing(kind), 0.55, 1)]
     if "fricative" in kind or ("approximant" in kind and not {"lateral", "trill"} & kind.keys()):
@@ -131,7 +131,7 @@ def _glide(letter: str) -> Target:
     """A semivowel is its vowel, held tighter. [w] keeps the back of [u] and lets the front sink."""
     target = vowel(letter)
     if letter == "u":
-        target = target.towards(vowel("o"), 0.4).shifted(y=-0.7, front_z=-1.5, middle_z=1.3, back_z=3, jaw=-1)
+        target = target.towards(vowel("o"), 0.5).shifted(y=1.5, front_z=-1.5, middle_z=2, back_z=3, jaw=-1)
     if VOWELS[letter][1] < 0.3:
         target = target.shifted(y=-1.5, front_z=1.5)
     if VOWELS[letter][2]:
@@ -167,7 +167,7 @@ def _alveolar_closure(kind: Features, before: Features, after: Features) -> Targ
     if "postalveolar" in after and "vowel" not in after and "stop" in kind:  # as in "tree" and "dry"
         return closure.towards(targets.POSTALVEOLAR_CLOSURE, 0.7).shifted(y=1)
     if "rhotic" in before:
-        closure = closure.shifted(tip_y=0.5, blade_y=0.5, tip_z=0.5)
+        closure = closure.shifted(tip_y=2, blade_y=2, tip_z=1, blade_z=1)
     if "stop" in kind:
         return closure
     # With no burst to aim at the teeth, nasals and taps leave the jaw and the body lower.

@@ -97,12 +97,14 @@ SIBILANT = _tongue("s", y=[30, 30, 3, 1.2, 0.6], z=[120, 120, 6, 1.8, 0.8], jaw=
 )
 POSTALVEOLAR = with_lips(
     _tongue("ʃ", y=[20, 20, 10, 3, 1.5], z=[60, 100, 60, 5, 1.5], jaw=25, section=30).shifted(
-        tip_y=3.8, blade_y=3.4, blade_z=1.8, front_z=1.5, front_groove=1.6, narrowing=-5
+        tip_z=-1, blade_z=-0.7, front_z=1.5, front_groove=2.4, narrowing=-5
     ),
     aperture=(8, 2),
     protrusion=(3, 3),
 )
-POSTALVEOLAR_CLOSURE = POSTALVEOLAR.shifted(tip_z=5, blade_z=4.2, tip_y=-1.8, blade_y=-1.2, front_groove=-1)
+POSTALVEOLAR_CLOSURE = POSTALVEOLAR.shifted(
+    tip_z=4.5, blade_z=5.2, tip_y=-1, blade_y=-0.5, front_z=0.5, front_groove=-1.8
+)
 CLEAR_LATERAL = _tongue("l", y=[5, 4, 1, 1, 1], z=[90, 90, 5, 1.5, 0.8], jaw=0.6, section=40).shifted(
     tip_z=1, blade_z=1.5
 )
@@ -116,7 +118,7 @@ TAP = _tongue("l", y=[8, 5, 0.5, 0.2, 0.2], z=[120, 60, 0.6, 0.15, 0.1], jaw=0.2
     tip_y=1.5, blade_y=1.5, tip_z=2, blade_z=1.2, front_groove=5, narrowing=-14
 )
 RHOTIC = with_lips(
-    _tongue("bunched", y=[8, 6, 3, 1.5, 1.5], z=[5, 8, 5, 1.5, 1.2], jaw=1, section=3),
+    _tongue("bunched", y=[5, 4, 2.5, 1.5, 1.5], z=[4, 5, 3, 1.5, 1.2], jaw=1, section=3),
     aperture=(6, 1.5),
     protrusion=(2, 1.5),
 )
