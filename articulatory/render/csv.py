@@ -36,6 +36,7 @@ def write_tract(clip: Clip, path: Path) -> None:
 
 
 def write_phones(clip: Clip, path: Path) -> None:
+    from articulatory.tract.landmarks import Gesture, gestures
     from articulatory.tract.measures import measure
 
     verdicts = clip.verdicts if clip.compared else ()
@@ -44,7 +45,7 @@ def write_phones(clip: Clip, path: Path) -> None:
     made = measure(clip.tongue).articulations
     phones = clip.phones if clip.timeline.ipa and clip.phones else [None] * len(made)
     header = ["phone", "word", "start", "end", "stress", "time", "articulator", "place", "degree", "location"]
-    header += ["airflow", "voiced", "caption"]
+    header += ["airflow", "voiced", "caption", *Gesture._fields]
     rows = [
         [
             _text(each.label),
@@ -56,8 +57,10 @@ def write_phones(clip: Clip, path: Path) -> None:
             each.airflow,
             str(int(each.voiced)) if phone else "",
             each.caption,
+            gesture.signal,
+            *(f"{value:.4f}".replace("nan", "NaN") for value in gesture[1:]),
         ]
-        for phone, each in zip(phones, made, strict=True)
+        for phone, each, gesture in zip(phones, made, gestures(clip), strict=True)
         if phone is None or phone.label
     ]
     if verdicts:

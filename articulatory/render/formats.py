@@ -1,6 +1,7 @@
 """The table of output formats. A file's suffix picks the writer, which is imported only when it is used."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -19,6 +20,7 @@ class Format(NamedTuple):
     contours: str = ""  # writes a Reconstruction
     extra: str = ""  # that the writers need. The server offers only formats that need none
     download: bool = False  # whether the studio has a button for it
+    named: bool = False  # whether the writer also takes the file's name, which a draft lacks
 
 
 _CLIP, _CONTOURS = "articulatory.render.{}:write".format, "articulatory.contour.outputs:write_{}".format
@@ -29,6 +31,8 @@ FORMATS = {
     ".tract.csv": Format("text/csv", "articulatory.render.csv:write_tract", download=True),
     ".phones.csv": Format("text/csv", "articulatory.render.csv:write_phones", download=True),
     ".npz": Format("application/zip", _CLIP("npz"), _CONTOURS("npz")),
+    ".mat": Format("application/x-matlab-data", "articulatory.render.coils:write_mview", named=True),
+    ".ema": Format("application/octet-stream", "articulatory.render.coils:write_ema"),
     ".glb": Format("model/gltf-binary", _CLIP("glb"), download=True),
     ".html": Format("text/html", _CLIP("page"), download=True),
     ".mp4": Format("video/mp4", _CLIP("video"), _CONTOURS("video"), extra="video"),
@@ -52,7 +56,8 @@ def writer(path: Path, result: Result = "clip") -> Callable[[Any, Path], None]:
         raise InputError(f"{path} is a folder. Name a file to write.")
     chosen = FORMATS[max(fitting, key=len)]
     with needing_extras(chosen.extra):
-        return resolve_name(getattr(chosen, result))
+        write = resolve_name(getattr(chosen, result))
+    return partial(write, name=path.stem) if chosen.named else write
 
 
 def save(content: object, path: PathLike, result: Result = "clip") -> None:

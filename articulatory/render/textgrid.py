@@ -1,5 +1,6 @@
 """Words and phones as a Praat TextGrid."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from praatio.textgrid import IntervalTier, Textgrid
@@ -17,12 +18,16 @@ def write(clip: Clip, path: Path) -> None:
             Interval(f"{each.score:.2f} {each.outcome}", each.start, each.end) for each in clip.verdicts
         ]
         labelled |= {"heard": clip.phones, "score": scores}
+    write_tiers(labelled, clip.duration, path)
+
+
+def write_tiers(labelled: Mapping[str, Sequence[Interval]], duration: float, path: Path) -> None:
     tiers = {
         # Rounding keeps exponents out of the file, which some readers take for the end of the number.
         name: [(round(item.start, 4), round(item.end, 4), item.label) for item in intervals]
         for name, intervals in labelled.items()
     }
-    end = max([clip.duration, *(entries[-1][1] for entries in tiers.values() if entries)])
+    end = max([duration, *(entries[-1][1] for entries in tiers.values() if entries)])
     grid = Textgrid()
     for name, entries in tiers.items():
         spoken = [(start, stop, label) for start, stop, label in entries if stop > start and label != PAUSE]

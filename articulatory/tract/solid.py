@@ -1,6 +1,6 @@
 """A solid mouth for synthetic movement: teeth stop the tongue, and the airway shuts only for a closure.
 
-Recorded movement never passes through this.
+Recorded movement never passes through `solid`.
 """
 
 from functools import lru_cache
