@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from articulatory.core.arrays import Floats, Ints
+from articulatory.core.arrays import Floats, Ints, Mask
 from articulatory.core.errors import InputError
 from articulatory.core.phones import CONSONANTS, PAUSE, VOWELS, describe, ipa_letters, is_syllabic
 from articulatory.core.timeline import Timeline
@@ -23,6 +23,8 @@ from synth.voices.kokoro_network import SAMPLE_RATE, STEP, load_network
 
 STYLE_SIZE = 256
 MOST_TOKENS = 510
+SHORT_SENTENCE = 20  # tokens
+FILLER = "ʃi sˈɛd ɪt wʌz ə lˈɔŋ wˈA tə ðə stˈAʃən."
 FASTEST = 1.5  # beyond this rate phones would be shorter than a step, and the sound is compressed instead
 LEAD = 0.005  # seconds by which the sound precedes the steps
 QUIET = -32  # dB below the loudest frame
@@ -82,19 +84,36 @@ class KokoroVoice:
         symbols, belonging = self._tokens(script)
         if len(symbols) > MOST_TOKENS:
             raise InputError(f"{script.text[:40]!r}... has too many phones for Kokoro to say in one breath.")
-        style = self._styles[min(len(symbols), len(self._styles)) - 1]
-        ids = np.array([[0, *(self._ids[symbol] for symbol in symbols), 0]])
-        predicted, for_prosody, for_sound = self._network("encode", ids, style)
+        length = len(symbols) + len(FILLER) * (len(symbols) < SHORT_SENTENCE)
+        style = self._styles[min(length, len(self._styles)) - 1]
+        natural, *encoded = self._encode(symbols, style)
         # Kokoro sounds each token in the steps of the one before it.
         owners = np.array([*belonging, len(script.phones) - 1, len(script.phones) - 1])
-        steps = _steps(np.rint(predicted[0]).clip(1), owners, script, min(rate, FASTEST))
+        steps = _steps(natural, owners, script, min(rate, FASTEST))
         timeline = script.timed(np.cumsum(np.bincount(owners, steps)) * STEP - LEAD)
 
-        f0, energy = self._network("intone", for_prosody.repeat(steps, 2), style)
-        times = np.arange(f0.shape[1]) * STEP / 2
-        voiced = f0[0] > max(LOWEST_VOICE, 0.5 * np.percentile(f0[0], 75))
-        f0 = prosody.intonation(f0[0], voiced, times, _sounding(timeline, times[voiced]), script)[None]
-        audio = self._network("decode", for_sound.repeat(steps, 2), f0, energy, style)[0][0]
+        for_prosody, for_sound = (each.repeat(steps, 2) for each in encoded)
+        f0, energy = self._network("intone", for_prosody, style)
+        own = f0.shape[1]
+        if len(symbols) < SHORT_SENTENCE:
+            # The network normalises over time, and a lone word's few sounds throw that out: s comes out as z.
+            # So other speech follows it, and is cut off again. The word keeps the melody that it has alone.
+            filler_steps, *filler = self._encode(FILLER, style)
+            filler_steps[0], filler_steps[-3:] = 2, 0  # without its pauses
+            for_prosody, for_sound = (
+                np.dstack([first, then.repeat(filler_steps, 2)])
+                for first, then in zip((for_prosody, for_sound), filler, strict=True)
+            )
+            alone, (f0, energy) = f0[0], self._network("intone", for_prosody, style)
+            f0[0, :own] = np.where(_voiced(f0[0])[:own] & _voiced(alone), alone, f0[0, :own])
+            if "voiceless" in describe(script.phones[-2].label):
+                f0[0, 2 * round(timeline.phones[-2].start / STEP + 2) : own] = 0
+        times, voiced = np.arange(own) * STEP / 2, _voiced(f0[0])[:own]
+        f0[0, :own] = prosody.intonation(
+            f0[0, :own], voiced, times, _sounding(timeline, times[voiced]), script
+        )
+        audio = self._network("decode", for_sound, f0, energy, style)[0][0]
+        audio = audio[: round((steps.sum() - 2) * STEP * SAMPLE_RATE)]  # the last steps may click
 
         timeline = _with_heard_pauses(timeline, audio, keep_all=script.exact)
         if script.exact or rate > FASTEST:
@@ -104,6 +123,12 @@ class KokoroVoice:
             audio, timeline = psola.warp(audio, SAMPLE_RATE, *psola.knots(timeline, wanted), pitch), wanted
         audio = prosody.below_full_scale(audio)
         return (audio, timeline) if script.exact else with_edge_pauses(audio, SAMPLE_RATE, timeline, rate)
+
+    def _encode(self, symbols: str, style: Floats) -> list[Floats]:
+        """Each token's steps, and its features for the prosody and for the sound."""
+        ids = np.array([[0, *(self._ids[symbol] for symbol in symbols), 0]])
+        steps, *features = self._network("encode", ids, style)
+        return [np.rint(steps[0]).clip(1).astype(int), *features]
 
     def _tokens(self, script: Script) -> tuple[str, list[int]]:
         """Kokoro's symbols, and the phone that each belongs to. The first pause has none."""
@@ -141,6 +166,10 @@ class KokoroVoice:
             return phone.label
         spelling = SPELLING[script.accent]
         return mark + "".join(spelling.get(label, label) for label in self.sounded_as(phone.label))
+
+
+def _voiced(f0: Floats) -> Mask:
+    return f0 > max(LOWEST_VOICE, 0.5 * np.percentile(f0, 75))
 
 
 def _steps(natural: Floats, owners: Ints, script: Script, rate: float) -> Ints:
