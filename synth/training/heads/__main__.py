@@ -18,10 +18,19 @@ from synth.listening.inversion import coil_tracks, fit_inversions
 from synth.motion import Motion
 from synth.streams import Frames
 from synth.training.dataset import read_timeline, write_timeline
-from synth.training.heads.conditions import Random, varied
+from synth.training.heads.conditions import Random, excerpt, varied
 from synth.training.heads.speech import makers
 
-VARIANTS = {"slt": 1, "bdl": 2, "kokoro": 4, "piper": 2, "built-in": 1, "espeak": 1, "noise": 1}
+# The variants of each utterance: u is all of it, and w one word.
+VARIANTS = {
+    "slt": "uw",
+    "bdl": "uuw",
+    "kokoro": "uuuu",
+    "piper": "uu",
+    "built-in": "u",
+    "espeak": "u",
+    "noise": "u",
+}
 COILS = ("T1", "T2", "T3", *FACE_COILS)
 RIDGE, SHARE = 0.1, 0.5
 
@@ -59,13 +68,15 @@ def features(options: argparse.Namespace) -> None:
 
     paths = sorted((options.work / "speech").glob("*.timeline"))
     talkers = [path for path in paths if path.name.startswith("slt")]
-    for variant in range(max(VARIANTS.values())):
-        for path in tqdm([path for path in paths if variant < VARIANTS[_source(path)]], disable=None):
+    for variant in range(max(map(len, VARIANTS.values()))):
+        for path in tqdm([path for path in paths if variant < len(VARIANTS[_source(path)])], disable=None):
             out = options.work / "features" / f"{path.stem}.{variant}.timeline"
             if not out.exists():
                 random = _random(out.name)
                 others = [audio(talkers[at]) for at in random.integers(len(talkers), size=5)]
-                samples, timeline = varied(audio(path), read_timeline(path), others, random)
+                whole = audio(path), read_timeline(path)
+                part = excerpt(*whole, random) if VARIANTS[_source(path)][variant] == "w" else whole
+                samples, timeline = varied(*part, others, random)
                 write_arrays(out.with_suffix(".npz"), {"features": encoder()(samples).astype(np.float16)})
                 write_timeline(out, timeline)
 

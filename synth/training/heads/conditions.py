@@ -49,6 +49,17 @@ def by_telephone(samples: Floats) -> Floats:
     return np.resize(resample(np.sign(band) * (256**coded - 1) / 255, 8000, SAMPLE_RATE), len(samples))
 
 
+def excerpt(samples: Floats, timeline: Timeline, random: Random) -> tuple[Floats, Timeline]:
+    """One long word by itself. Learners say single words, which give the encoder little to go on."""
+    lengths = np.array([word.end - word.start for word in timeline.words]) ** 3
+    at = random.choice(len(lengths), p=lengths / lengths.sum())
+    word, margin = timeline.words[at], SAMPLE_RATE // 10
+    cut = samples[round(word.start * SAMPLE_RATE) : round(word.end * SAMPLE_RATE)]
+    fade = (np.minimum(np.arange(len(cut)), np.arange(len(cut))[::-1]) / 160).clip(max=1)
+    phones = [Phone(one.label, end=one.end - word.start + 0.1) for one in timeline.phones if one.word == at]
+    return np.pad(cut * fade, margin), Timeline((Phone(PAUSE, end=0.1), *phones))
+
+
 def varied(
     samples: Floats, timeline: Timeline, others: list[Floats], random: Random
 ) -> tuple[Floats, Timeline]:

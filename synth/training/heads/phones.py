@@ -21,7 +21,7 @@ from synth.training.dataset import read_timeline
 
 WIDTH, DEPTH, DROPOUT = 192, 2, 0.2
 STRETCH, STRETCHES = 48, 24  # steps in a row, and so many rows in a batch
-LEARNING_RATE = 0.002
+LEARNING_RATE, MIXUP = 0.002, 0.5
 # How much of the phones' frequencies is taken out again, so that a common s does not outvote a rare θ.
 EVENNESS = 0.6
 
@@ -66,9 +66,16 @@ def train_phone_head(timelines: Sequence[Path], path: Path, epochs: int) -> None
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, updates, pct_start=0.1)
     for _ in trange(updates, disable=None):
         rows = (torch.randint(len(features) - STRETCH, (STRETCHES, 1)) + torch.arange(STRETCH)).ravel()
+        # Mixup: each stretch is blended with the one before, so that the head is less sure of what is unclear.
+        share = (MIXUP * torch.rand(STRETCHES, 1)).repeat_interleave(STRETCH, 0)
+        inputs, goals = (
+            features[rows].float(),
+            functional.one_hot(labels[rows], len(PHONES)).flatten(1).float(),
+        )
+        inputs, goals = (torch.lerp(each, each.roll(STRETCH, 0), share) for each in (inputs, goals))
         with torch.autocast("cpu", torch.bfloat16):
-            predicted = network(features[rows]).reshape(-1, len(PHONES))
-        functional.cross_entropy(predicted, labels[rows].ravel(), label_smoothing=0.02).backward()
+            predicted = network(inputs).reshape(-1, len(PHONES))
+        functional.cross_entropy(predicted, goals.view_as(predicted), label_smoothing=0.02).backward()
         optimiser.step()
         optimiser.zero_grad()
         schedule.step()
