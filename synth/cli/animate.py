@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--accent", type=str.lower, choices=("us", "gb"), help="of the text (default: the motion's)"
     )
     parser.add_argument("--language", metavar="L", help="of the text, such as es or de; needs eSpeak NG")
+    parser.add_argument("--voice", metavar="V", help="a trained voice, for its language and its aligner")
     parser.add_argument("--force", action="store_true", help="use a text or labels that do not seem to fit")
     add_speaking_options(parser)
 
@@ -30,7 +31,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     inputs = [options.audio, options.labels, options.lexicon, options.anatomy and Path(options.anatomy)]
     paths = outputs(options.output, options.audio.stem, [".html"], inputs)
-    chosen = {name: getattr(options, name) for name in ("motion", "lexicon", "anatomy", "accent", "language")}
+    chosen = {
+        name: getattr(options, name)
+        for name in ("voice", "motion", "lexicon", "anatomy", "accent", "language")
+    }
     synthesizer = Synthesizer(**chosen)
     speech = synthesizer.animate(
         options.audio,

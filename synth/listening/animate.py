@@ -7,6 +7,7 @@ from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError, needing_extras
 from articulatory.core.files import PathLike
 from articulatory.tract.animation import Animation, Clip
+from synth.alignment.packed import PackedAligner
 from synth.listening.transcribed import Recorded, from_labels, from_text
 from synth.motion import Motion
 from synth.text.frontend import FrontEnd
@@ -24,6 +25,7 @@ def animate(
     labels: PathLike | None = None,
     listen: bool = False,
     front_end: Callable[[], FrontEnd] | None = None,
+    aligner: PackedAligner | None = None,
     anatomy: Floats | None = None,
     phoneset: str = "auto",
     tier: str | None = None,
@@ -32,7 +34,7 @@ def animate(
     """The movement follows the text or the labels. With neither, or with `listen`, it follows the sound."""
     if labels is not None and (text is not None or listen):
         raise InputError("labels go with neither a text nor --listen. Give one of them.")
-    recorded, given = Recorded(samples, sample_rate, name), "text" if labels is None else "labels"
+    recorded, given = Recorded(samples, sample_rate, name, aligner), "text" if labels is None else "labels"
     front_end = front_end or (lambda: FrontEnd(motion.accent))
     if labels is None and (text is None or listen):
         with needing_extras("listen"):

@@ -25,7 +25,7 @@ def inversion_of(motion: Motion) -> Inversion:
 def from_sound(
     recorded: Recorded, motion: Motion, text: str | None, front_end: Callable[[], FrontEnd], *, force: bool
 ) -> Clip:
-    (samples, rate, name), inversion = recorded, inversion_of(motion)
+    (samples, rate, name, _), inversion = recorded, inversion_of(motion)
     spoken = None if text is None else front_end().transcribe(text := said(text))
     with naming(name):
         hearing = hear(samples, rate, inversion)

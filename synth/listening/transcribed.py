@@ -13,6 +13,7 @@ from articulatory.core.files import PathLike
 from articulatory.core.phones import PAUSE
 from articulatory.core.timeline import Phone, Spoken, Timeline, Word
 from articulatory.core.timing import FRAME_RATE
+from synth.alignment.packed import PackedAligner
 from synth.alignment.transcripts import tags, without_tags
 from synth.corpora import faults
 from synth.labels.reader import read_labels, read_words
@@ -23,6 +24,7 @@ class Recorded(NamedTuple):
     samples: Floats
     rate: int
     name: PathLike  # for messages
+    aligner: PackedAligner | None = None  # one that was trained on its language
 
 
 def said(transcript: str) -> str:
@@ -66,6 +68,8 @@ def from_labels(
 def _aligned(recorded: Recorded, spoken: list[Spoken], text: str, force: bool) -> Timeline:
     from synth.alignment.sphinx import align
 
+    if recorded.aligner and (own := recorded.aligner.align(recorded.samples, recorded.rate, spoken, text)):
+        return own
     with naming(recorded.name):
         return align(recorded.samples, recorded.rate, spoken, text, check=not force)
 
