@@ -10,6 +10,7 @@ from synth.audio.analysis import analyse, pitch_range, pyworld
 from synth.audio.cepstrum import ALPHA, ORDER
 from synth.audio.files import read_audio
 from synth.audio.vocoder import vocode
+from synth.voices.kinds import load_voice
 
 RATE = 16_000
 SIZE = pyworld.get_cheaptrick_fft_size(RATE)
@@ -79,7 +80,8 @@ def measure(speaker: Path, count: int) -> None:
     for name, synthesize, inputs in (
         ("plain analysis, WORLD", lambda one: pyworld.synthesize(*one, RATE), map(world_parameters, plain)),
         ("our analysis, WORLD", lambda one: pyworld.synthesize(*one, RATE), map(world_parameters, ours)),
-        ("our analysis, our vocoder", lambda frames: vocode(frames, RATE), ours),
+        ("our analysis, plain vocoder", lambda frames: vocode(frames, RATE), ours),
+        ("our analysis, trained vocoder", load_voice(speaker.name).vocode, ours),
     ):
         copies, speed = timed(synthesize, list(inputs), seconds)
         print(f"  {name}: synthesis {speed:.0f}x real time; {differences(plain, copies)}")

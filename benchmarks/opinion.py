@@ -9,7 +9,7 @@ import argparse
 import contextlib
 import io
 import sys
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 
@@ -17,7 +17,9 @@ import numpy as np
 import torch
 
 from benchmarks.peers import festival
+from synth.audio.analysis import analyse, pitch_range
 from synth.audio.files import read_audio, resample
+from synth.audio.vocoder import vocode
 from synth.corpora.layouts import find_utterances
 from synth.voices.kinds import load_voice
 
@@ -41,10 +43,25 @@ def opinion(audio: np.ndarray) -> float:
         return float(_predictor()(torch.tensor(audio, dtype=torch.float32)[None]))
 
 
-def speak(name: str, texts: list[str]) -> list[np.ndarray]:
+def voice_named(name: str, plain: bool):
+    voice = load_voice(name)
+    if plain:
+        voice.vocode = partial(vocode, sample_rate=voice.sample_rate)
+    return voice
+
+
+def copied(name: str, plain: bool, recordings: list[np.ndarray]) -> list[np.ndarray]:
+    """The recordings after analysis and a trained voice's vocoder."""
+    voice, f0_range = voice_named(name, plain), pitch_range(recordings, RATE)
+    rate = voice.sample_rate
+    frames = (analyse(resample(each, RATE, rate), rate, f0_range) for each in recordings)
+    return [resample(voice.vocode(each), rate, RATE) for each in frames]
+
+
+def speak(name: str, plain: bool, texts: list[str]) -> list[np.ndarray]:
     if name == "festival":
         return [resample(*festival(text), RATE) for text in texts]
-    voice = load_voice(name)
+    voice = voice_named(name, plain)
     spoken = (
         [voice.speak(sentence, rate=1)[0] for sentence in voice.sentences(text, None)] for text in texts
     )
@@ -58,13 +75,18 @@ def main() -> None:
     )
     parser.add_argument("--corpus", type=Path, default=Path("../shared/data/arctic/slt"))
     parser.add_argument("--count", type=int, default=16, help="sentences")
+    parser.add_argument("--plain", action="store_true", help="give trained voices the plain vocoder")
+    parser.add_argument("--copy", action="store_true", help="vocode the analysed recordings, not the text")
     options = parser.parse_args()
     utterances = find_utterances(options.corpus, "folder")[-options.count :]
+    recordings = [read_audio(each.audio, RATE)[0] for each in utterances]
     for name in options.voice or ["slt", "recordings"]:
         if name == "recordings":
-            audio = [read_audio(each.audio, RATE)[0] for each in utterances]
+            audio = recordings
+        elif options.copy:
+            audio = copied(name, options.plain, recordings)
         else:
-            audio = speak(name, [each.text for each in utterances])
+            audio = speak(name, options.plain, [each.text for each in utterances])
         scores = np.array([opinion(each) for each in audio])
         error = scores.std(ddof=1) / np.sqrt(len(scores))
         print(f"{name}: {scores.mean():.2f}, standard error {error:.2f}, {len(scores)} sentences", flush=True)
