@@ -35,7 +35,7 @@ class DnnTrainer(NetworkTrainer):
     kind, deltas, muon = "dnn", True, False
 
     def __init__(self, settings: NetworkSettings) -> None:
-        super().__init__(replace(settings, members=1, stride=1, weight_decay=0.01))
+        super().__init__(replace(settings, members=1, stride=1, weight_decay=0.01, converge=True))
 
     def duration_network(self, features: int) -> nn.Module:
         return Durations(feed_forward(5 * features), WIDTH, 2)

@@ -18,6 +18,8 @@ from synth.models.network.batches import Batch, stretched
 from synth.models.network.muon import Muon
 
 Batches: TypeAlias = Callable[[Iterable[Example]], Iterator[Batch]]
+LEAST_GAIN = 0.002  # of the validation loss in an epoch; with less, `converge` halves the learning rate
+HALVINGS = 4
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,13 @@ def fit(
     muon: bool,
     seed: int,
     checkpoint: Path,
-) -> None:
-    """Leave the network with the weights of its best epoch. An interrupted run goes on from its last."""
+    converge: bool = False,
+) -> dict:
+    """Leave the network with the weights of its best epoch, and return its learning curve.
+
+    The learning rate falls to 0 over `epochs` or, with `converge`, halves whenever the validation loss
+    stalls, until that no longer helps. An interrupted run goes on from its last epoch.
+    """
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     half = torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
     network.to(device)
@@ -63,11 +70,12 @@ def fit(
         random = np.random.default_rng([seed, epoch])
         for count, index in enumerate(random.permutation(len(training))):
             done = (epoch + (count + 0.5) / len(training)) / epochs
+            share = 0.5 ** state["stalls"] if converge else min(1, (1 - done) / 0.7)
             for optimizer in optimizers:
-                optimizer.param_groups[0]["lr"] = learning_rate * min(done / 0.03, 1, (1 - done) / 0.7)
+                optimizer.param_groups[0]["lr"] = learning_rate * min(done / 0.03, share)
             yield stretched(training[index], objective.stretch, random)
 
-    state: dict = {"epoch": 0, "lowest": np.inf}
+    state: dict = {"epoch": 0, "lowest": np.inf, "stalls": 0, "training": [], "validation": []}
     if checkpoint.exists():
         state = torch.load(checkpoint, map_location=device, weights_only=True)
         network.load_state_dict(state["network"])
@@ -75,10 +83,14 @@ def fit(
             optimizer.load_state_dict(saved)
     bar = tqdm(range(state["epoch"], epochs), checkpoint.stem, epochs, initial=state["epoch"], disable=None)
     for epoch in bar:
+        if state["stalls"] > HALVINGS:
+            break
         torch.manual_seed(seed * epochs + epoch)
         network.train()
+        sums = torch.zeros(2, device=device)
         for batch in objective.batches(shuffled(epoch)):
             total, weight = loss(batch)
+            sums += torch.stack([total.detach(), weight])
             network.zero_grad()
             (total / weight.clamp(min=1)).backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
@@ -91,6 +103,9 @@ def fit(
         if not np.isfinite(score):
             raise InputError(f"training the {checkpoint.stem} network diverged. Lower learning_rate.")
         bar.set_postfix(validation=f"{score:.4f}")
+        state["training"].append(float(sums[0] / sums[1].clamp(min=1)))
+        state["validation"].append(score)
+        state["stalls"] += converge and score > (1 - LEAST_GAIN) * state["lowest"]
         if score < state["lowest"]:
             state |= {"lowest": score, "best": copy.deepcopy(network.state_dict())}
         state |= {
@@ -103,3 +118,5 @@ def fit(
             draft.write_bytes(buffer.getbuffer())
     network.load_state_dict(state["best"])
     network.cpu().eval()
+    curve = {name: state[name] for name in ("training", "validation")}
+    return curve | ({"converged": state["stalls"] > HALVINGS} if converge else {})

@@ -1,5 +1,6 @@
 """Training the duration and trajectory networks of one model."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -8,8 +9,8 @@ import numpy as np
 import torch
 
 from articulatory.core.arrays import Floats
-from articulatory.core.files import write_arrays
-from synth.models.interface import Example, Task, Trainer
+from articulatory.core.files import write_arrays, write_text
+from synth.models.interface import CURVES, Example, Task, Trainer
 from synth.models.network import layers
 from synth.models.network.batches import Batch, duration_batch, groups, stacked, trajectory_batch
 from synth.models.network.epochs import Batches, Objective, fit
@@ -18,6 +19,7 @@ from synth.onnx.export import adopt_weights, export
 from synth.streams import LOG_F0, VOICING, Stream
 
 BATCH_FRAMES = 8000
+SEEDS = 16  # for each value of the setting, so that no two runs' members share one
 FEWEST_STEPS = 25  # in an epoch; a small corpus gets smaller batches
 MOST_THREADS = 8  # the batches are too small to keep more busy
 SAMPLE = 200  # utterances from which statistics are taken
@@ -53,13 +55,15 @@ class NetworkTrainer(Trainer):
         features = sample[0].context.shape[1]
         frames = len(task.training) * np.mean([example.frames.sum() for example in sample])
         size = min(BATCH_FRAMES, int(frames / FEWEST_STEPS))
+        curves = {}
 
         def learn(members: list[torch.nn.Module], objective: Objective, name: str) -> None:
             network = layers.Ensemble(members) if len(members) > 1 else members[0]
             if start:
                 adopt_weights(network, start / name)
-            for seed, member in enumerate(members):
-                fit(
+            for number, member in enumerate(members):
+                title = f"{Path(name).stem}-{number + 1}"
+                curves[title] = fit(
                     member,
                     objective,
                     task.training,
@@ -68,8 +72,9 @@ class NetworkTrainer(Trainer):
                     learning_rate=self.learning_rate(bool(start)),
                     weight_decay=settings.weight_decay,
                     muon=self.muon,
-                    seed=seed,
-                    checkpoint=folder / f"{Path(name).stem}-{seed + 1}.checkpoint",
+                    seed=settings.seed * SEEDS + number,
+                    checkpoint=folder / f"{title}.checkpoint",
+                    converge=settings.converge,
                 )
             export(network, next(objective.batches(sample[:1])).inputs, folder / name)
 
@@ -78,7 +83,7 @@ class NetworkTrainer(Trainer):
                 yield trajectory_batch(group, task.streams, settings.stride, self.deltas)
 
         if task.durations:
-            torch.manual_seed(0)
+            torch.manual_seed(settings.seed)
             objective = Objective(
                 lambda examples: map(duration_batch, groups(examples, size)),
                 lambda output, target: 100 * (output.sqrt() - target.sqrt()).square()[:, 0],
@@ -89,7 +94,7 @@ class NetworkTrainer(Trainer):
             stacked(one, task.streams, deltas=self.deltas)[one.speech] for one in sample
         )
         centre, spread = torch.from_numpy(mean), torch.from_numpy(deviation)
-        torch.manual_seed(0)
+        torch.manual_seed(settings.seed)
         members = [self.trajectory_network(features + 2, centre, spread) for _ in range(settings.members)]
         learn(members, self.objective(task.streams, batches, spread), TRAJECTORY)
 
@@ -100,6 +105,7 @@ class NetworkTrainer(Trainer):
         write_arrays(
             folder / STATISTICS, statistics | variance_gain(NetworkModel(folder, task.streams), sample)
         )
+        write_text(folder / CURVES, json.dumps(curves))
         for checkpoint in folder.glob("*.checkpoint"):
             checkpoint.unlink()
 
