@@ -75,7 +75,7 @@ def boundary_errors(synthesizer, text, seed):
     with tempfile.TemporaryDirectory() as folder:
         rows = (f"{one.start * 1e7:.0f} {one.end * 1e7:.0f} {one.label or 'sil'}\n" for one in given.phones)
         (path := Path(folder, "given.lab")).write_text("".join(rows), "utf-8")
-        speech = synthesizer.say_labels(path)
+        speech = synthesizer.say_labels(path, phoneset="ipa")
     heard = align(speech.audio, speech.sample_rate, as_script(given).spoken_words(), check=False)
     return [abs(one.start - other.start) for one, other in zip(heard.spoken(), given.spoken(), strict=True)]
 
