@@ -47,8 +47,13 @@ def _plain(character: str) -> str:
         return " "
     if category == "Nd":
         return str(unicodedata.decimal(character))
-    # Ligatures, styled letters, Roman numerals, subscripts and full-width forms.
-    if category in ("Lu", "Ll", "Nl") or "₀" <= character <= "₉" or "！" <= character <= "～":
+    # Ligatures, styled letters, Roman numerals, subscripts, full-width forms and units such as ㎡.
+    if (
+        category in ("Lu", "Ll", "Nl")
+        or "₀" <= character <= "₉"
+        or "！" <= character <= "～"
+        or "㎀" <= character <= "㏟"
+    ):
         return unicodedata.normalize("NFKC", character)
     return character
 
