@@ -3,6 +3,8 @@
 The heard phones come from an aligner that has no part in the timing: it is trained from a flat start on
 each source's own audio and words. A closure is the midline of the tip, or of the dorsum, within 1 mm of the
 palate. The last columns move the tongue 100 ms late, to show what a fault would look like.
+
+That aligner has habits of its own, so stops between vowels are also compared with the silence in the sound.
 """
 
 import argparse
@@ -10,9 +12,10 @@ from itertools import groupby
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from articulatory.core.errors import InputError
-from articulatory.core.phones import PAUSE
+from articulatory.core.phones import PAUSE, is_syllabic
 from articulatory.core.timeline import Spoken
 from articulatory.core.timing import to_frames
 from articulatory.shape.contact import clearance
@@ -80,12 +83,41 @@ def centred(track, heard, index):
     return ((start <= middles) & (middles <= stop)).any()
 
 
+def silences(audio, timeline):
+    """Each stop between vowels that has a silence: its index, and the frames where that starts and ends."""
+    frames = sliding_window_view(np.pad(audio, (80, 400)), 160)[::80] * np.hanning(160)
+    level = 10 * np.log10((np.abs(np.fft.rfft(frames))[:, 5:] ** 2).sum(axis=1) + 1e-7)  # above 500 Hz
+    phones = timeline.spoken()
+    for index, (before, stop, after) in enumerate(zip(phones, phones[1:], phones[2:], strict=False), 1):
+        between = is_syllabic(before.label) and is_syllabic(after.label)
+        if stop.label in "tdkɡ" and between and (before.end, stop.end) == (stop.start, after.start):
+            first, last = to_frames([stop.start - 0.02, stop.end + 0.02])
+            dip, vowel = first + level[first:last].argmin(), level[max(first - 10, 0) : first + 2].max()
+            if vowel - level[dip] >= 20:
+                # From half way down, to 10 dB above the bottom.
+                start = dip + 0.5 - np.argmax(level[dip::-1] >= (vowel + level[dip]) / 2)
+                yield index, start, dip + np.argmax(level[dip:] >= level[dip] + 10)
+
+
+def against_silence(audio, timeline, heard, contact):
+    """ms by which the timed and heard phones start after the silence, and the contact is centred after it."""
+    for index, start, end in silences(audio, timeline):
+        phone = timeline.spoken()[index]
+        track = contact[COIL_OF[phone.label]]
+        middles = np.flatnonzero(np.diff(track, prepend=False, append=False)).reshape(-1, 2).mean(axis=1)
+        lag = min(middles - (start + end) / 2, key=abs, default=np.nan)
+        yield 1000 * phone.start - 5 * start, 1000 * heard[index].start - 5 * start, 5 * lag
+
+
 def measure(utterances, motion, scored):
-    """(tokens, 5): closed in the timed phone; closed in, and centred in, the heard one; those two if late."""
+    """(tokens, 5): closed in the timed phone; closed in, and centred in, the heard one; those two if late.
+
+    Also the rows of `against_silence`.
+    """
     f0_range = pitch_range([audio for audio, _ in utterances[:20]], RATE)
     corpus = [(analyse(audio, RATE, f0_range), untimed(timeline)) for audio, timeline in utterances]
-    aligner, rows = train_aligner(corpus), []
-    for (_, timeline), (frames, spoken) in zip(utterances[:scored], corpus, strict=False):
+    aligner, rows, lags = train_aligner(corpus), [], []
+    for (audio, timeline), (frames, spoken) in zip(utterances[:scored], corpus, strict=False):
         timed = [phone for phone in timeline.phones if phone.label != PAUSE]
         try:
             heard = [phone for phone in aligner.align(frames, spoken).phones if phone.label != PAUSE]
@@ -94,6 +126,7 @@ def measure(utterances, motion, scored):
             continue
         tongue = motion.move(timeline)
         contact = {coil: closed(tongue, coil) for coil in ("T1", "T3")}
+        lags += against_silence(audio, timeline, heard, contact)
         for index, phone in enumerate(timed):
             if phone.label in COIL_OF:
                 track = contact[COIL_OF[phone.label]]
@@ -101,7 +134,7 @@ def measure(utterances, motion, scored):
                 late = np.roll(track, LATE)
                 inside = [track[span].any(), centred(track, heard, index)]
                 rows.append([track[own].any(), *inside, late[span].any(), centred(late, heard, index)])
-    return np.array(rows)
+    return np.array(rows), np.array(lags)
 
 
 def main() -> None:
@@ -117,12 +150,13 @@ def main() -> None:
     texts = sentences() + [utterance.text for utterance in corpus[:100]]
     columns = "in timed phone", "in heard phone", "centred in it", "late: in", "late: centred"
     print(f"{'':12}tokens" + "".join(f"{column:>16}" for column in columns))
-    for name in options.voice or ["slt", "bdl", "ljspeech", "natural"]:
+    for name in options.voice or ["slt", "bdl", "af_heart", "ljspeech", "natural"]:
         utterances = list(recorded(corpus) if name == "natural" else synthesized(name, texts))
-        rows = measure(utterances, motion, len(sentences()))
+        rows, lags = measure(utterances, motion, len(sentences()))
         print(
             f"{name:12}{len(rows):6}" + "".join(f"{share:16.1%}" for share in rows.mean(axis=0)), flush=True
         )
+        print(f"{'':12}{len(lags):6} silences; median ms: timed, heard, contact {np.nanmedian(lags, axis=0)}")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -26,6 +27,9 @@ from synth.text.script import Script
 from synth.voices.delivery import deliver, noting_stand_ins
 from synth.voices.kinds import Voice, check_voice, load_voice
 from synth.voices.languages import language_of, parse_language, voice_for
+
+if TYPE_CHECKING:
+    from synth.alignment.packed import PackedAligner
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +75,7 @@ class Synthesizer:
     ) -> None:
         if voice is not None:
             check_voice(voice)
-        self._voice, self.r = voice, r
+        self._voice, self._motion, self.r = voice, motion, r
         self.accent, self.language = _checked(accent, language)
         self.motion = Motion.load(motion)
         self.lexicon = None if lexicon is None else Path(lexicon)
@@ -172,6 +176,7 @@ class Synthesizer:
             labels=labels,
             listen=listen,
             front_end=self.front_end,
+            aligner=self.aligner(),
             anatomy=self.anatomy,
             phoneset=phoneset,
             tier=tier,
@@ -181,9 +186,19 @@ class Synthesizer:
 
     def front_end(self) -> FrontEnd:
         """For the text of a recording: in the chosen accent and language, or else the motion model's."""
-        chosen = self.language and ("en" if self.language == "en" else f"espeak:{self.language}")
-        accent = self.accent or self.motion.accent
-        return FrontEnd(accent, lexicon=self.lexicon, language=chosen or self.motion.language)
+        packed = self.aligner()
+        language = self._chosen_language() or self.motion.language or (packed.language if packed else None)
+        return FrontEnd(self.accent or self.motion.accent, lexicon=self.lexicon, language=language)
+
+    def aligner(self) -> "PackedAligner | None":
+        """That of the motion's or the voice's corpus, unless another language was chosen."""
+        from synth.alignment.packed import packed_aligner
+
+        packed = packed_aligner(self._motion, self._voice)
+        return packed if packed and self._chosen_language() in (None, packed.language) else None
+
+    def _chosen_language(self) -> str | None:
+        return self.language and ("en" if self.language == "en" else f"espeak:{self.language}")
 
     def _voices_language(self) -> str | None:
         return self.language and language_of(self.voice, self.language)
