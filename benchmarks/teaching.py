@@ -43,8 +43,9 @@ def lone_sound(synthesizer, phone):
 
 
 def final_pitch(speech):
-    """The median of the last 100 ms of voice."""
-    track = pitch(speech, end=speech.words[-1].end)
+    """The median of the last 100 ms of voice, up to the end of the last voiced phone."""
+    voiced = (phone for phone in speech.timeline.spoken() if "voiceless" not in describe(phone.label))
+    track = pitch(speech, end=max(phone.end for phone in voiced))
     return np.median(track[np.isfinite(track)][-20:])
 
 

@@ -12,7 +12,11 @@ from synth.server import MAX_CHARACTERS
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
-        "--voice", action="append", default=[], metavar="[NAME=]VOICE", help="also offer this one; may repeat"
+        "--voice",
+        action="append",
+        default=[],
+        metavar="[NAME=]VOICE",
+        help="also offer this one, such as af_heart; may repeat",
     )
     add("--motion", type=Path, metavar="FOLDER", help="a motion folder from `train` (default: built in)")
     add("--lexicon", type=Path, metavar="FILE", help="your own pronunciations")

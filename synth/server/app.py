@@ -22,7 +22,7 @@ from synth.server.listening import LARGEST_BODY, add_listening
 from synth.server.messages import SayRequest, SpeechResponse, StreamedSentence, TongueMesh, VoiceList
 from synth.server.studio import add_studio
 from synth.synthesizer import Speech, Synthesizer
-from synth.voices.catalogue import built_in_voices, voices_at_hand
+from synth.voices.catalogue import KOKORO_VOICES, built_in_voices, kokoro_language, voices_at_hand
 from synth.voices.languages import parse_language
 
 STREAM_FACTOR = 50  # a stream holds one sentence in memory at a time, so it may be this much longer
@@ -142,11 +142,16 @@ def _check_length(text: str, limit: int) -> None:
 
 
 def _having(language: str, voices: Mapping[str, Synthesizer]) -> Synthesizer | None:
-    """The first voice whose own language this is, or else the first that has it."""
+    """The first voice whose own language this is. Kokoro's are told by name, so that none is fetched."""
     family = parse_language(language)[0].partition("-")[0]
-    able = [each for each in voices.values() if family in each.voice.languages]
-    native = (each for each in able if each.voice.languages[family] == (each.voice.language or "en"))
-    return next(chain(native, able), None)
+
+    def is_native(name: str) -> bool:
+        if name in KOKORO_VOICES:
+            return kokoro_language(name).partition("-")[0] == family
+        voice = voices[name].voice
+        return voice.languages.get(family) == (voice.language or "en")
+
+    return next((voices[name] for name in voices if is_native(name)), None)
 
 
 def _say_labels(synthesizer: Synthesizer, request: SayRequest, longest: float) -> Speech:
