@@ -22,7 +22,7 @@ from articulatory.tract.animation import Clip
 from articulatory.tract.measures import AIRFLOWS, measure
 
 # Points (1/72 inch). Four panels fill the width of A4 or Letter.
-PANEL, LABEL, GAP, LEADING = 120, 34, 6, 6.5
+PANEL, LABEL, GAP, LEADING = 120, 41, 6, 6.5
 COLUMNS, MOST_PANELS = 4, 100
 DOTS_PER_INCH = 300
 
@@ -68,16 +68,17 @@ def _draw(clip: Clip, renderer: RendererBase, width: float, height: float, scale
         drawing.draw_palatogram(Canvas.showing(renderer, box, (0, 0, 10, 10)), frame)
         made = drawing.readings.articulation(frame / FRAME_RATE)
         middle, name = left + PANEL / 2, made.label if made and made.label else f"{frame / FRAME_RATE:.2f} s"
+        caption = wrap(made.caption if made else "", 38, break_on_hyphens=False)
         lines = (
-            (name, 13, 20, "ink"),
-            (made.caption if made else "", 6, 10, "ink"),
-            (BREATH[AIRFLOWS[drawing.readings.airflow[frame]]], 5.5, 2.5, "breath"),
+            (name, 13, 27, "ink"),
+            *((line, 6, 17 - 7.25 * row, "ink") for row, line in enumerate(caption)),
+            (BREATH[AIRFLOWS[drawing.readings.airflow[frame]]], 5.5, 17 - 7.25 * len(caption), "breath"),
         )
         if clip.compared:
             others = (
                 phone.label for phone in clip.compared.phones if phone.start <= frame / FRAME_RATE < phone.end
             )
-            page.text(next(others, ""), middle + 16, bottom + 20, 13, COLOURS["other"], room=PANEL / 3)
+            page.text(next(others, ""), middle + 16, bottom + 27, 13, COLOURS["other"], room=PANEL / 3)
         for line, size, rise, colour in lines:
             page.text(line, middle, bottom + rise, size, COLOURS[colour], room=PANEL, anchor=0.5)
     for row, line in enumerate(_footnote(clip, width)[::-1]):

@@ -27,7 +27,7 @@ class View(NamedTuple):
 
 
 VIEWS = {
-    "Cut-away": View("cut", 72, 8, (0, 25, -19), (128, 128)),
+    "Cut-away": View("cut", 79, 8, (0, 26, -19), (128, 128)),
     "Face": View("face", 42, 2, (0, 4, -13), (104, 104)),
     "Front": View("face", 0, 3, (0, -12, -14), (76, 84)),
     "Top": View("jaw", 90, 80, (0, 30, -10), (92, 78)),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from math import ceil
 from operator import attrgetter
 from pathlib import Path
+from textwrap import wrap
 
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
@@ -91,13 +92,14 @@ class Painter:
         made = readings.articulation(frame / FRAME_RATE)
         is_lost = ((readings.dropouts[:, 0] <= frame) & (frame < readings.dropouts[:, 1])).any()
         canvas.text(made.label if made else "", 18, STRIP + 158, 72, COLOURS["ink"], room=115)
+        caption = wrap(DROPOUT if is_lost else made.caption if made else "", 31, break_on_hyphens=False)
         lines = (
-            (DROPOUT, "accent") if is_lost else (made.caption if made else "", "contact_ink"),
-            (BREATH[AIRFLOWS[readings.airflow[frame]]], "breath"),
             ("vocal folds vibrate" if readings.voiced[frame] else "", "voice"),
+            (BREATH[AIRFLOWS[readings.airflow[frame]]], "breath"),
+            *((line, "accent" if is_lost else "contact_ink") for line in caption[::-1]),
         )
         for row, (line, colour) in enumerate(lines):
-            canvas.text(line, 16, STRIP + 84 - 29 * row, 16, COLOURS[colour], room=LEFT - 28)
+            canvas.text(line, 16, STRIP + 14 + 22 * row, 15, COLOURS[colour], room=LEFT - 28)
         if clip.compared:
             canvas.text(f"— {clip.compared.note}", SPLIT + 14, STRIP + 14, 17, COLOURS["other"], room=200)
         if clip.warning:

@@ -42,16 +42,16 @@ class Front:
         self.scene = scene = Scene(clip)
         solid = Solid(scene, Head(scene))
         names = np.repeat(list(solid.surfaces), [len(each.body.modes) for each in solid.surfaces.values()])
-        solid.paint[:] = (names != "face")[:, None] * [1, 1, 1, 0, 0]
+        solid.paint[:] = ((names != "face") | (solid.paint[:, 4] > 0.99))[:, None] * [1, 1, 1, 0, 0]
         self.model = Model(scene, solid)
-        view = solid.views["Front"]._replace(elevation=0, size=(60, 60))
-        self.camera = Camera(self.model, view, 300, 300)
+        view = solid.views["Front"]._replace(elevation=0, size=(70, 70), centre=(0, -5, -11))
+        self.camera = Camera(self.model, view, 350, 350)
 
     def opening(self, frame):
         """mm across and up."""
         self.model.pose(self.scene.weights[frame])
-        bright = self.camera.draw()[40:-40, :, 1] > 50
-        return bright.any(axis=0).sum() / 5, bright[:, 150].sum() / 5
+        bright = self.camera.draw()[80:-80, 15:-15, 1] > 50
+        return bright.any(axis=0).sum() / 5, bright[:, 160].sum() / 5
 
 
 def test_the_opening_that_is_drawn_is_the_one_that_is_measured(speaker):
