@@ -91,9 +91,9 @@ def test_unusable_names_are_refused_with_the_cause(recorded, tmp_path):
 
 
 def test_video_without_its_extra_says_what_to_install(monkeypatch):
-    for module in ("articulatory.render.video", "articulatory.render.mp4"):
+    for module in ("articulatory.render.video", "articulatory.render.raster"):
         monkeypatch.delitem(sys.modules, module, raising=False)
-    monkeypatch.setitem(sys.modules, "av", None)
+    monkeypatch.setitem(sys.modules, "numba", None)
     with pytest.raises(EnvironmentFault, match=r"\[video\]"):
         writer(Path("a.mp4"))
 
