@@ -32,6 +32,8 @@ from synth.streams import LOG_F0, VOICING, Frames
 NETWORK = "vocoder.onnx"
 # The network's outputs: curves over warped frequency, with this many points. Gains are natural logs.
 CURVES = {"pulse gain": 64, "pulse phase": 48, "noise gain": 32, "aspiration gain": 16}
+# One SD in frames. Smoothed, the analysis's streams that it learns from are like those of a model.
+SMOOTHING = {ENERGY: 1, SPECTRUM: 1, LOG_F0: 2, APERIODICITY: 3, VOICING: 1}
 LEAD = 1  # frames; the glottis opens before the closure that the pulse stands for
 
 
@@ -60,8 +62,16 @@ class TrainedVocoder:
 
 def network_inputs(frames: Frames) -> Floats:
     """(frames, ORDER + 4): the mel-cepstrum, log F0, the lowest band's aperiodicity, and voicing."""
-    streams = frames[ENERGY], frames[SPECTRUM], frames[LOG_F0], frames[APERIODICITY][:, :1], frames[VOICING]
-    return np.hstack(streams, dtype=np.float32)
+    frames = frames | {APERIODICITY: frames[APERIODICITY][:, :1]}
+    return np.hstack([smoothed(frames, name) for name in SMOOTHING], dtype=np.float32)
+
+
+def smoothed(frames: Frames, name: str) -> Floats:
+    """One stream under its Gaussian window."""
+    reach, count = 4 * SMOOTHING[name], len(frames[name])
+    window = np.exp(-0.5 * np.linspace(-4, 4, 2 * reach + 1, dtype=np.float32) ** 2)
+    padded = np.pad(frames[name], ((reach, reach), (0, 0)), "symmetric")
+    return sum(weight * padded[at : at + count] for at, weight in enumerate(window / window.sum()))
 
 
 def sources(cycles: Floats, hop: int, random: np.random.Generator) -> Floats:

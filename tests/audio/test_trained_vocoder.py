@@ -1,5 +1,7 @@
 """The trained vocoder, on a made-up speaker whose pulses are not the minimum-phase ones."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 import torch
@@ -7,13 +9,17 @@ from numpy.testing import assert_allclose
 from scipy.signal import lfilter
 from scipy.stats import skew
 
+from articulatory.core.errors import InputError
+from articulatory.core.timeline import Phone, Timeline
 from synth.audio.analysis import analyse
+from synth.audio.kinds import load_vocoder
 from synth.audio.trained_vocoder import NETWORK, TrainedVocoder, network_inputs, sources
 from synth.audio.vocoder import glottal_cycles, vocode
 from synth.training.vocoder import loss
 from synth.training.vocoder.network import VocoderNetwork, synthesize
 from synth.training.vocoder.segments import SEGMENT, locked_cycles, segments
 from synth.training.vocoder.trainer import fit_vocoder
+from synth.voices.kinds import load_voice
 
 
 def vowel(seed, rate=16_000, seconds=1.6):
@@ -81,3 +87,42 @@ def test_training_learns_the_speakers_pulse(tmp_path):
     samples, frames = recording(7)
     assert skew(samples) < -1 and skew(vocode(frames, 16_000)) > 1
     assert skew(TrainedVocoder(tmp_path / NETWORK, 16_000)(frames)) < -1
+
+
+@pytest.fixture(scope="module")
+def slt():
+    """Its vocoder, and its streams for a held vowel."""
+    voice = load_voice("slt")
+    sentence = Timeline(tuple(map(Phone, ["", "ɑ", ""])))
+    frames = voice.model.generate(voice.context(sentence), np.array([30, 40, 30]), global_variance=True)
+    return voice.vocode, {name: values[50:51].repeat(100, 0) for name, values in frames.items()}
+
+
+@pytest.mark.parametrize("f0", [110, 180, 360])
+def test_the_built_in_vocoder_follows_an_edited_pitch_at_the_plain_ones_level(slt, f0):
+    vocoder, frames = slt
+    frames = frames | {"log_f0": np.full((100, 1), np.log(f0))}
+    heard = analyse(vocoder(frames), 16_000, (70, 500))
+    assert isinstance(vocoder, TrainedVocoder) and heard["voicing"][5:-5].all()
+    assert_allclose(np.exp(heard["log_f0"][10:-10]), f0, rtol=0.02)
+    assert abs(20 * np.log10(vocoder(frames).std() / vocode(frames, 16_000).std())) < 4
+
+
+def test_the_built_in_vocoder_does_not_magnify_a_flutter_of_the_streams(slt):
+    vocoder, frames = slt
+    flutter = np.random.default_rng(0).normal(0, 0.05, frames["spectrum"].shape)
+    rough = frames | {"spectrum": frames["spectrum"] + flutter}
+    change = [np.std(each(rough) - each(frames)) for each in (vocoder, partial(vocode, sample_rate=16_000))]
+    assert change[0] < 1.2 * change[1]
+
+
+@pytest.mark.parametrize("count", [0, 1, 129])
+def test_the_audio_is_as_long_as_its_frames(slt, count):
+    vocoder, frames = slt
+    audio = vocoder({name: values[:1].repeat(count, 0) for name, values in frames.items()})
+    assert audio.shape == (80 * count,) and audio.dtype == np.float32
+
+
+def test_an_unknown_vocoder_is_named(tmp_path):
+    with pytest.raises(InputError, match="the vocoder 'other'"):
+        load_vocoder(tmp_path, {"vocoder": "other", "sample_rate": 16_000})

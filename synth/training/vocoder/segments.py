@@ -3,19 +3,16 @@
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 from scipy.signal import oaconvolve
 
 from articulatory.core.arrays import Floats
 from articulatory.core.timing import FRAME_RATE
-from synth.audio.trained_vocoder import network_inputs
-from synth.audio.vocoder import APERIODICITY, ENERGY, F0_LIMITS, SPECTRUM, glottal_cycles
+from synth.audio.trained_vocoder import network_inputs, smoothed
+from synth.audio.vocoder import ENERGY, F0_LIMITS, glottal_cycles
 from synth.models.interface import Example
 from synth.streams import LOG_F0, VOICING, Frames
 
 SEGMENT = 160  # frames
-# One SD in frames. The vocoder will be given a model's streams, which are smoother than the analysis's.
-SMOOTHING = {ENERGY: 1, SPECTRUM: 1, LOG_F0: 2, VOICING: 1, APERIODICITY: 3}
 PERIODS = 3.5  # in the window through which the fundamental is followed
 # Of the fundamental's greatest amplitude. Below it, pulses would be locked to noise, and learn to hum.
 WEAKEST_VOICED, WEAKEST_UNVOICED = 0.01, 0.04
@@ -25,8 +22,7 @@ def segments(recordings: Iterable[tuple[Floats, Frames]], hop: int, longest: flo
     """The first `longest` seconds, joined end to end and cut. Each holds `inputs`, `audio` and `cycles`."""
     parts: dict[str, list[Floats]] = {"inputs": [], "audio": [], "cycles": []}
     passed, count = 0.0, 0
-    for samples, analysed in recordings:
-        frames = {name: gaussian_filter1d(analysed[name], sd, axis=0) for name, sd in SMOOTHING.items()}
+    for samples, frames in recordings:
         audio = samples[: len(frames[ENERGY]) * hop]
         cycles = locked_cycles(audio, frames, hop)
         cycles += np.ceil(passed - cycles[0])
@@ -61,7 +57,7 @@ def locked_cycles(audio: Floats, frames: Frames, hop: int) -> Floats:
 
     The integral of F0 drifts from the recording within a few periods. Demodulating by it shows the drift.
     """
-    cycles, voicing = glottal_cycles(frames[LOG_F0])[1:-1], frames[VOICING][:, 0]
+    cycles, voicing = glottal_cycles(smoothed(frames, LOG_F0))[1:-1], smoothed(frames, VOICING)[:, 0]
     knots = np.arange(len(cycles)) * hop
     window = np.hanning(int(PERIODS * hop * FRAME_RATE / np.exp(np.median(frames[LOG_F0]))) | 1)
     for _ in range(2):
