@@ -157,6 +157,11 @@ class Lazy(Sequence[Item]):
         return Lazy(self.load, self.keys[index]) if isinstance(index, slice) else self.load(self.keys[index])
 
 
+def as_text(cell: str) -> str:
+    """For a table, so that no spreadsheet takes it for a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
 def write_text(path: PathLike, text: str) -> None:
     with replacing(path) as draft:
         draft.write_text(text, "utf-8", errors="replace")

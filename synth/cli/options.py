@@ -25,6 +25,16 @@ def add_speaking_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--anatomy", metavar="A", help="another tongue: weights (size=1,width=-2) or an .npz from register"
     )
+    add_head_options(parser)
+
+
+def add_head_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--head", type=Path, metavar="AVATAR", help="your .glb or .vrm, to speak in .glb, .json and .html"
+    )
+    parser.add_argument(
+        "--head-fit", metavar="F", help="corrections, such as up=2,forward=-1,size=0.9,jawOpen=MyTarget"
+    )
 
 
 def outputs(

@@ -12,6 +12,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="where the run goes (default: ./run)", default="run"
     )
+    add_run_options(parser)
+
+
+def add_run_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--set",
         action="append",
@@ -27,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from synth.training.run import train
 
-    train(
+    metrics = train(
         options.recipe,
         options.corpus,
         options.out,
@@ -35,4 +39,5 @@ def run(options: argparse.Namespace) -> None:
         jobs=options.jobs,
         scheduler=options.scheduler,
     )
+    print(*metrics["verdicts"].values(), sep="\n")
     print(f"Done. The report is {options.out / 'report.html'}.")

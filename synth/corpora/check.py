@@ -14,6 +14,7 @@ from synth.corpora import faults
 from synth.corpora.corpus import CorpusSettings, load_coils, match_labels, native_audio, transcribe
 from synth.corpora.diagnosis import Verdict, check_accent, check_phoneset
 from synth.corpora.pairing import Utterance
+from synth.corpora.signatures import coil_signature, sound_signature
 from synth.symbols.phonesets import AmbiguousPhoneset, UnknownSymbols
 
 MOST_MISMATCH = 0.4  # share of an utterance's phones, for a sentence; a word gets more leeway
@@ -32,14 +33,15 @@ def check_utterance(utterance: Utterance, settings: CorpusSettings) -> Verdict:
         symbols = isinstance(error, UnknownSymbols | AmbiguousPhoneset)
         return Verdict(name, str(error), str(error), phoneset_fault=str(error) if symbols else None)
 
-    sound, mistimed, seconds, sample_rate = _check_audio(utterance, timeline)
+    sound, mistimed, seconds, sample_rate, heard = _check_audio(utterance, timeline)
     text = _text_fault(utterance, timeline, mismatch, settings)
     try:
         recording = load_coils(utterance, settings)
         coils, motion = faults.working_coils(recording), faults.coils_fault(recording, timeline, seconds)
+        moved = coil_signature(recording) if coils else ""
         seconds = seconds or len(recording.times) / FRAME_RATE
     except (InputError, OSError) as error:
-        coils, motion = (), str(error)
+        coils, motion, moved = (), str(error), ""
     untranscribed = not (timeline or motion or sound or utterance.text or utterance.text_fault)
     if not timeline and not motion and (sound or text):
         motion = f"there are no timed labels, and none can be made: {sound or text}"
@@ -64,6 +66,8 @@ def check_utterance(utterance: Utterance, settings: CorpusSettings) -> Verdict:
         sample_rate=sample_rate,
         coils=coils,
         mismatch=mismatch,
+        voice_signature=heard,
+        motion_signature=moved,
         uses=tuple(sorted(map("\t".join, uses))),
         coda_r=_coda_r(timeline) if timeline else 0,
     )
@@ -85,21 +89,22 @@ def check_corpus(verdicts: Sequence[Verdict], settings: CorpusSettings) -> list[
 
 def _check_audio(
     utterance: Utterance, timeline: Timeline | None
-) -> tuple[str | None, str | None, float, int]:
-    """A fault of the audio, a fault that puts the labels in doubt, the length in seconds, and the rate."""
+) -> tuple[str | None, str | None, float, int, str]:
+    """A fault of the audio, one that puts the labels in doubt, and its seconds, rate and signature."""
     try:
         samples, rate = native_audio(utterance)
     except (InputError, OSError) as error:
-        return str(error), None, 0, 0
+        return str(error), None, 0, 0, ""
     seconds = len(samples) / rate
+    facts = seconds, rate, sound_signature(samples, rate)
     fault = faults.audio_fault(samples, rate)
     if fault or not (timeline and utterance.labels):
-        return fault, None, seconds, rate
+        return fault, None, *facts
     advice = f"Check that {utterance.labels.name} belongs to this recording."
     if overrun := faults.overrun_fault(timeline, seconds):
-        return f"{overrun} {advice}", None, seconds, rate
+        return f"{overrun} {advice}", None, *facts
     mistimed = faults.timing_fault(timeline, faults.frame_levels(samples, rate))
-    return None, mistimed and f"{mistimed} {advice}", seconds, rate
+    return None, mistimed and f"{mistimed} {advice}", *facts
 
 
 def _text_fault(

@@ -27,6 +27,8 @@ class Verdict:
     coils: tuple[str, ...] = ()  # the tongue and face coils that were tracked
     mismatch: float | None = None  # share of the labels' phones that disagree with the text
     untranscribed: bool = False  # its sound and coils are good, but it has neither text nor labels
+    voice_signature: str = ""  # by which its sound is recognised
+    motion_signature: str = ""  # and its coils
     # Evidence for faults of the whole corpus:
     phoneset_fault: str | None = None
     uses: tuple[str, ...] = ()  # symbol, its phone, and the text's phone in its place, parted by tabs

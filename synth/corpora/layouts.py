@@ -63,6 +63,15 @@ def find_utterances(
     return [with_labelled_text(one, tier) for one in utterances]
 
 
+def layout_of(folder: Path) -> str:
+    """The published corpus whose names the folder's files have, or else "folder"."""
+    stems = {path.stem for path in visible_files(folder)}
+    for name, layout in LAYOUTS.items():
+        if any(re.fullmatch(layout.telltale or layout.stem, stem, re.IGNORECASE) for stem in stems):
+            return name
+    return "folder"
+
+
 def published_speaker(stem: str) -> str:
     """The speaker in a file's name, if that is a published corpus's."""
     matches = (re.fullmatch(each.telltale or each.stem, stem, re.IGNORECASE) for each in LAYOUTS.values())

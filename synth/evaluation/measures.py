@@ -1,5 +1,6 @@
 """The measures of the thesis (6.3.6), each for one utterance, and their summary over a test set."""
 
+import re
 from typing import TypeAlias
 
 import numpy as np
@@ -19,7 +20,23 @@ _TITLES = {
     "aperiodicity_rmse_db": "Band aperiodicity RMSE (dB)",
     "duration_rmse_ms": "Duration RMSE (ms)",
     "duration_correlation": "Duration correlation",
+    "sagittal_rmse_mm": "RMSE, mean of the coils' y and z (mm)",
+    "sagittal_r": "r, mean of the coils' y and z",
 }
+_COILS = {
+    "T1": "Tongue tip (T1)",
+    "T2": "Tongue body (T2)",
+    "T3": "Tongue dorsum (T3)",
+    "T4": "Tongue back (T4)",
+    "TL": "Tongue, left (TL)",
+    "TR": "Tongue, right (TR)",
+    "jaw": "Jaw",
+    "upperlip": "Upper lip",
+    "lowerlip": "Lower lip",
+}
+AXES = {"x": "lateral", "y": "backward", "z": "up"}
+ON_AXIS = re.compile(r"(\w+?)_([xyz])_(rmse_mm|r)")  # a coil, an axis and a measure
+STILL = 1e-4  # mm; a channel that moves less has no correlation
 DECIBELS = 10 * np.sqrt(2) / np.log(10)
 
 
@@ -36,31 +53,65 @@ def acoustic_errors(natural: Frames, generated: Frames, speech: Mask) -> dict[st
     }
 
 
+def axis_errors(coil: str, recorded: Floats, predicted: Floats) -> dict[str, Floats]:
+    """For one coil's (frames, 3) positions: squared errors and Pearson's r on each axis that was recorded."""
+    known, found = np.isfinite(recorded + predicted).all(axis=1), {}
+    for axis, truth, guess in zip(AXES, recorded[known].T, predicted[known].T, strict=True):
+        if len(truth) and np.ptp(truth) > STILL:
+            found[f"{coil}_{axis}_rmse_mm"] = (truth - guess) ** 2
+            r = [np.corrcoef(truth, guess)[0, 1]] if np.ptp(guess) > STILL else []
+            found[f"{coil}_{axis}_r"] = np.array(r)
+    return found
+
+
+def value_of(measure: str, values: Floats) -> float:
+    """One figure from a measure's values for frames or phones."""
+    return float(values.mean(dtype=float) ** (0.5 if "rmse" in measure else 1))
+
+
 def summary(measure: str, utterances: list[Floats]) -> dict[str, float | None]:
     """The mean over all frames or phones; the deviation and 95 % interval over the utterances' own means."""
-    utterances, power = [each for each in utterances if len(each)], 0.5 if "rmse" in measure else 1
-    if not utterances:
-        return {"mean": None, "sd": None, "ci": None}
-    means = np.array([each.mean(dtype=float) for each in utterances]) ** power
-    spread = float(means.std(ddof=1)) if len(means) > 1 else 0.0
-    mean = float(np.concatenate(utterances).mean(dtype=float)) ** power
-    return {"mean": mean, "sd": spread, "ci": 1.96 * spread / len(means) ** 0.5}
+    utterances = [each for each in utterances if len(each)]
+    mean = value_of(measure, np.concatenate(utterances)) if utterances else None
+    return {"mean": mean, **_spread(np.array([value_of(measure, each) for each in utterances]))}
+
+
+def _spread(values: Floats) -> dict[str, float | None]:
+    """The standard deviation, and half the width of the mean's 95 % interval by Student's t."""
+    if len(values) < 2:
+        return {"sd": None, "ci": None}
+    deviation = float(values.std(ddof=1))
+    return {
+        "sd": deviation,
+        "ci": float(student.ppf(0.975, len(values) - 1) * deviation / len(values) ** 0.5),
+    }
 
 
 def thesis_summary(measure: str, utterances: list[Floats]) -> dict[str, float | None]:
     """Distances over frames, the rest over utterances; MCD as a root mean square (equation 6.6)."""
-    if measure.endswith("_mm"):
+    if measure.endswith("_mm") and "rmse" not in measure:
         values = np.concatenate(utterances).astype(float)
     else:
         power = 2 if measure == "mcd_db" else 1
         means = np.array([np.mean(each**power, dtype=float) for each in utterances if len(each)])
         values = np.sqrt(means) if power == 2 or "rmse" in measure else means
-    if len(values) < 2:
-        return {"mean": None, "sd": None, "ci": None}
-    spread = values.std(ddof=1)
-    interval = student.ppf(0.975, len(values) - 1) * spread / np.sqrt(len(values))
-    return {"mean": values.mean(), "sd": spread, "ci": interval}
+    return {"mean": float(values.mean()) if len(values) else None, **_spread(values)}
+
+
+def overview(scores: Summary) -> Summary:
+    """Without the measures of single axes."""
+    return {name: figures for name, figures in scores.items() if not ON_AXIS.fullmatch(name)}
+
+
+def coil_title(coil: str) -> str:
+    return _COILS.get(coil, coil)
+
+
+def with_interval(figures: dict[str, float | None]) -> str:
+    if figures.get("mean") is None:
+        return "–"
+    return ("{mean:.2f}" if figures["ci"] is None else "{mean:.2f} ± {ci:.2f}").format(**figures)
 
 
 def measure_title(measure: str) -> str:
-    return _TITLES.get(measure, measure.replace("_mm", " distance (mm)"))
+    return _TITLES.get(measure) or f"{coil_title(measure.removesuffix('_mm'))}, distance (mm)"

@@ -14,7 +14,7 @@ from articulatory.ema.recording import FACE_COILS, TONGUE_COILS
 from articulatory.shape.mouth import Mouth
 from articulatory.tract.channels import POSE
 from synth.audio.vocoder import SPECTRUM
-from synth.evaluation.measures import acoustic_errors, summary, thesis_summary
+from synth.evaluation.measures import acoustic_errors, axis_errors, summary, thesis_summary, value_of
 from synth.models.interface import Example, TrajectoryModel
 from synth.motion import Motion, pose_metric
 from synth.streams import Frames
@@ -46,11 +46,12 @@ def motion_system(motion: Motion) -> System:
 def score(
     system: System, test: Iterable[tuple[Timeline, Example]], *, thesis: bool = False
 ) -> dict[str, Any]:
-    """Each measure's summary under "scores", and under "boxes" each coil's BOX for each class of phone.
+    """Each measure's summary under "scores", and each utterance's own values under "utterances".
 
+    Under "boxes" is each coil's BOX for each class of phone.
     With `thesis`, pauses count and the averages are the thesis's.
     """
-    errors, by_class, durations = defaultdict(list), defaultdict(list), []
+    errors, by_class, durations, utterances = defaultdict(list), defaultdict(list), [], []
     for timeline, example in test:
         predicted, seconds = system(timeline, example)
         counted = example.spoken | thesis
@@ -64,13 +65,34 @@ def score(
         for coil in (name for name in predicted if name in TONGUE_COILS + FACE_COILS):
             distances = np.linalg.norm(example.streams[coil] - predicted[coil], axis=1)
             found[f"{coil}_mm"] = distances[frames]
+            found |= axis_errors(coil, example.streams[coil][frames], predicted[coil][frames])
             for kind in CLASSES:
                 by_class[f"{coil}_mm {kind}"].append(distances[(classes == kind) & np.isfinite(distances)])
+        found = {name: values[np.isfinite(values)] for name, values in found.items()}
+        own = {name: value_of(name, values) for name, values in found.items() if len(values)}
+        sagittal = _sagittal(own)
+        found |= {name: np.array([value ** (2 if "rmse" in name else 1)]) for name, value in sagittal.items()}
+        utterances.append(own | sagittal)
         for name, values in found.items():
-            errors[name].append(values[np.isfinite(values)])
+            errors[name].append(values)
     scores = {name: (thesis_summary if thesis else summary)(name, parts) for name, parts in errors.items()}
-    if durations and not thesis and (pairs := np.hstack(durations)).std(axis=1).all():
+    for name, mean in _sagittal({name: figures["mean"] for name, figures in scores.items()}).items():
+        scores[name]["mean"] = mean
+    if durations and not thesis and (np.ptp(pairs := np.hstack(durations), axis=1) > 1e-6).all():
         scores["duration_correlation"] = {"mean": float(np.corrcoef(pairs)[0, 1]), "sd": None, "ci": None}
     pooled = {key: np.concatenate(parts) for key, parts in by_class.items()}
     boxes = {key: np.percentile(values, BOX).tolist() for key, values in pooled.items() if len(values)}
-    return {"scores": scores, "boxes": boxes}
+    return {"scores": scores, "boxes": boxes, "utterances": utterances}
+
+
+def _sagittal(values: dict[str, Any]) -> dict[str, float]:
+    """The means over all coils' y and z, which is what papers on inversion and synthesis report."""
+    channels = {
+        f"sagittal_{measure}": [
+            value
+            for name, value in values.items()
+            if name.endswith((f"_y_{measure}", f"_z_{measure}")) and value is not None
+        ]
+        for measure in ("rmse_mm", "r")
+    }
+    return {name: float(np.mean(each)) for name, each in channels.items() if each}

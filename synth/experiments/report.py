@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 from articulatory.core.files import replacing, write_text
 from articulatory.core.report import Report
 from articulatory.ema.recording import TONGUE_COILS
-from synth.evaluation.measures import measure_title
+from synth.evaluation.measures import measure_title, overview
 from synth.evaluation.scoring import CLASSES
 from synth.experiments.design import SYSTEMS, TITLES
 from synth.experiments.published import published
@@ -77,7 +77,7 @@ def _columns(table: str, tables: dict[str, Any], *, with_published: bool) -> dic
 
 
 def _table(columns: dict[str, dict]) -> tuple[list[str], list[list[str]]]:
-    measures = list(next(iter(columns.values())))
+    measures = list(overview(next(iter(columns.values()))))
     rows = [
         [measure_title(name)] + [_cell(column.get(name, {})) for column in columns.values()]
         for name in measures

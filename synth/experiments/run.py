@@ -16,10 +16,10 @@ from synth.experiments import published
 from synth.experiments.design import SYSTEMS, TITLES, WITH_ACOUSTICS, Experiment, experiments
 from synth.experiments.report import write_results
 from synth.folders import Kind
+from synth.training.assessing import score_model
 from synth.training.dataset import Dataset
 from synth.training.learning import learn
 from synth.training.pipeline import Pipeline
-from synth.training.products import score_model
 from synth.training.recipe import load_recipe
 from synth.training.results import EXPERIMENTS
 from synth.training.run import prepared, write_json
@@ -123,7 +123,7 @@ def _possible(pipeline: Pipeline, tables: Collection[str]) -> list[str]:
 def _as_thesis(recipe: Recipe, corpus: PathLike | None) -> Recipe:
     if corpus is None or recipe.corpus.layout != "mngu0" or recipe.card.simulated:
         raise InputError("--thesis is only for the real mngu0 corpus, with the mngu0 recipe and --corpus.")
-    if replace(recipe.split, seed=0) != Split():
+    if replace(recipe.split, seed=0, file_sets=False) != Split():
         raise InputError("--thesis uses the thesis's split sizes. Of the split, only split.seed may be set.")
     found = sum(each.ema is not None for each in find_utterances(Path(corpus), "mngu0"))
     if abs(found / published.UTTERANCES - 1) > TOLERANCE:

@@ -1,22 +1,26 @@
 """The stages that give each utterance its timeline: from labels, or by aligning its text."""
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
 
 from articulatory.core.errors import InputError
-from articulatory.core.files import Lazy, read_arrays
+from articulatory.core.files import Lazy, read_arrays, write_text
+from articulatory.core.timeline import Interval
+from articulatory.render.textgrid import write_tiers
 from synth.alignment.kinds import ALIGNERS, Sound, choose_aligner
+from synth.alignment.packed import ALIGNER, SETTINGS
 from synth.alignment.trained import Transcript, refine_recording
 from synth.corpora.corpus import LabelSettings, load_timeline, native_audio, only, transcribe
 from synth.corpora.pairing import Utterance
 from synth.streams import Frames
 from synth.training.dataset import read_timeline, write_timeline
-from synth.training.settings import Align
+from synth.training.settings import Align, Recipe
 from synth.training.workspace import Workspace
 
-_ALIGNER = "aligner.npz"
+_ALIGNER = Path(ALIGNER).name
 
 
 def align(
@@ -56,6 +60,41 @@ def align(
         pairs = {name: (files[name], path) for name, path in timelines.items() if name in files}
         timelines |= workspace.each("refine", _refine, pairs, learned("trained", timelines))
     return timelines
+
+
+def packed(
+    workspace: Workspace,
+    features: dict[str, Path],
+    timelines: dict[str, Path],
+    training: list[str],
+    recipe: Recipe,
+) -> Path:
+    """The folder of an aligner for new recordings. It learns from the models' own timelines."""
+    known = [(features[name], timelines[name]) for name in training if name in features and name in timelines]
+    return workspace.once(
+        "packed-aligner", _pack, known, only(LabelSettings, recipe.corpus), recipe.voice.sample_rate
+    )
+
+
+def _pack(
+    folder: Path, known: list[tuple[Path, Path | str]], corpus: LabelSettings, sample_rate: int
+) -> None:
+    _train_aligner(folder, "trained", known, corpus)
+    write_text(
+        folder / Path(SETTINGS).name, json.dumps({"language": corpus.language, "sample_rate": sample_rate})
+    )
+
+
+def export(folder: Path, timelines: dict[str, Path], utterances: dict[str, Utterance]) -> None:
+    """A TextGrid for each utterance, on the clock of its audio file."""
+    folder.mkdir()
+    for name, path in timelines.items():
+        timeline, start = read_timeline(path), (utterances[name].span or (0,))[0]
+        tiers = {
+            tier: [Interval(each.label, start + each.start, start + each.end) for each in intervals]
+            for tier, intervals in (("words", timeline.words), ("phones", timeline.phones))
+        }
+        write_tiers(tiers, start + timeline.duration, folder / f"{name}.TextGrid")
 
 
 def _from_labels(path: Path, utterance: Utterance, corpus: LabelSettings) -> None:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from synth.evaluation.measures import Summary, measure_title
-from synth.folders import Kind
+from synth.evaluation.assessment import Assessment
+from synth.evaluation.measures import Summary, measure_title, overview
 from synth.training.settings import Card
 
 SIMULATED = (
@@ -16,7 +16,7 @@ SCORE_HEADER = ("measure", "mean", "SD over utterances", "95 % interval")
 def score_rows(scores: Summary) -> list[list[str]]:
     return [
         [measure_title(name)] + ["–" if value is None else f"{value:.2f}" for value in figures.values()]
-        for name, figures in scores.items()
+        for name, figures in overview(scores).items()
     ]
 
 
@@ -30,25 +30,17 @@ def movement_note(card: Card) -> str:
     return SIMULATED if card.simulated else f"Movement learned from the sensor recordings of {card.title}."
 
 
-def model_card(
-    kind: Kind, card: Card, facts: dict[str, Any], scores: Summary, sections: dict[str, str]
-) -> str:
+def model_card(card: Card, facts: dict[str, Any], assessment: Assessment, sections: dict[str, str]) -> str:
+    kind, scores = assessment.kind, assessment.scores
     lines = [f"# {card.title}: tonguesynth {kind}", ""]
     if kind == "motion":
         lines += [movement_note(card), ""]
     facts = {"data": card.data, "terms": card.terms, **facts}
     lines += [f"- **{name.capitalize()}:** {value}" for name, value in facts.items()]
+    lines += ["", "## Scores", "", " ".join([assessment.verdict()[0], *assessment.notes])]
     if scores:
-        against = (
-            " The coils scored against are simulated too." if kind == "motion" and card.simulated else ""
-        )
-        lines += [
-            "",
-            "## Scores",
-            "",
-            f"On the test utterances' own phone times, pauses left out.{against}",
-            "",
-        ]
+        against = " The coils scored against are simulated too." * (kind == "motion" and card.simulated)
+        lines += ["", f"On the test utterances' own phone times, pauses left out.{against}", ""]
         lines.append(score_table(scores))
     for heading, text in sections.items():
         lines += ["", f"## {heading}", "", text] if text else []

@@ -1,8 +1,8 @@
 """The files that stages leave for each utterance, read as training examples."""
 
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +28,8 @@ def write_timeline(path: Path, timeline: Timeline) -> None:
 
 def read_timeline(path: Path) -> Timeline:
     phones, words, text = json.loads(read_arrays(path)["timeline"].tobytes())
-    return Timeline(tuple(Phone(**phone) for phone in phones), tuple(Word(**word) for word in words), text)
+    words = (Word(**word | {"span": word["span"] and tuple(word["span"])}) for word in words)
+    return Timeline(tuple(Phone(**phone) for phone in phones), tuple(words), text)
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,12 @@ class Dataset:
     streams: tuple[str, ...]
     prosody: bool  # whether the context has words and stress, or only the phones
     trimmed: bool = True  # whether the silence at either end is cut to EDGE_SILENCE
+    names: tuple[str, ...] = ()  # of the utterances
+
+    def without(self, names: Collection[str]) -> "Dataset":
+        gone = set(names)
+        kept = {name: files for name, files in zip(self.names, self.files, strict=True) if name not in gone}
+        return replace(self, files=tuple(kept.values()), names=tuple(kept))
 
     def examples(self) -> Sequence[Example]:
         return Lazy(self.example, self.files)

@@ -1,17 +1,21 @@
 """A corpus made ready for training. Each stage runs when its result is first asked for."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
 from articulatory.core.errors import InputError
+from synth.alignment.kinds import ALIGNERS, choose_aligner
 from synth.corpora.layouts import find_utterances
 from synth.corpora.pairing import Utterance
-from synth.training import acoustics, alignment, articulation, selection
+from synth.training import acoustics, alignment, articulation, selection, splitting
 from synth.training.dataset import Dataset
 from synth.training.settings import Card, Recipe
 from synth.training.workspace import Workspace
+
+NEEDS = {"voice": "audio", "motion": "EMA"}
 
 
 class Pipeline:
@@ -38,11 +42,16 @@ class Pipeline:
         }
         self.usable = {kind: self._usable(kind) for kind in wanted if wanted[kind]}
         if not self.usable:
+            needs = [f"{need} for a {kind}" for kind, need in NEEDS.items() if getattr(recipe, kind).train]
             raise InputError(
-                f"{corpus} holds nothing that this recipe trains on: check voice.train and motion.train."
+                f"{corpus} has no {' or '.join(needs)}."
+                if needs
+                else "voice.train and motion.train are both false."
             )
         names = set().union(*self.usable.values())
-        self.parts = selection.split([name for name in self.utterances if name in names], recipe.split)
+        self.split = splitting.with_file_sets(recipe.split, corpus)
+        texts = {name: each.text for name, each in self.utterances.items() if name in names}
+        self.parts = splitting.split(texts, self.split, self.utterances)
         for kind, usable in self.usable.items():
             if usable.isdisjoint(self.parts.training):
                 raise InputError(
@@ -64,6 +73,11 @@ class Pipeline:
 
     def _among(self, names: set[str]) -> list[Utterance]:
         return [each for name, each in self.utterances.items() if name in names and name in self._used]
+
+    def signatures(self, kind: str, names: Iterable[str]) -> dict[str, str]:
+        """By which the sound (for a voice) or the coils (for a motion) of these utterances are recognised."""
+        verdicts = {verdict.name: verdict for verdict in self.verdicts}
+        return {name: getattr(verdicts[name], f"{kind}_signature") for name in names}
 
     @property
     def card(self) -> Card:
@@ -95,6 +109,17 @@ class Pipeline:
         )
 
     @cached_property
+    def aligner(self) -> Path | None:
+        """A folder for the models to carry, unless the English aligner serves."""
+        recipe = self.recipe
+        if not ALIGNERS[choose_aligner(recipe.align.aligner, recipe.corpus.language)].train:
+            return None
+        heard = {verdict.name for verdict in self.verdicts if not verdict.voice_fault}
+        if heard.isdisjoint(self.timelines.keys() & self.parts.training):
+            return None
+        return alignment.packed(self.workspace, self.features, self.timelines, self.parts.training, recipe)
+
+    @cached_property
     def registration(self) -> articulation.RegisteredCorpus:
         utterances = self._among(self.usable["motion"] & self.timelines.keys())
         return articulation.register_corpus(
@@ -104,18 +129,11 @@ class Pipeline:
     def datasets(self, streams: tuple[str, ...], *sources: dict[str, Path], prosody: bool) -> list[Dataset]:
         """Training, validation and test sets of the utterances that every source has."""
         tables = (self.timelines, *sources)
-        datasets = [
-            Dataset(
-                tuple(
-                    tuple(table[name] for table in tables)
-                    for name in part
-                    if all(name in each for each in tables)
-                ),
-                streams,
-                prosody,
-            )
-            for part in vars(self.parts).values()
-        ]
+        datasets = []
+        for part in vars(self.parts).values():
+            names = tuple(name for name in part if all(name in table for table in tables))
+            files = tuple(tuple(table[name] for table in tables) for name in names)
+            datasets.append(Dataset(files, streams, prosody, names=names))
         if not datasets[0].files:
             raise InputError("no utterance is left to train on; the causes are listed above.")
         return datasets

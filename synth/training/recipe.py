@@ -2,6 +2,7 @@
 
 import dataclasses
 import difflib
+import json
 import tomllib
 from collections.abc import Iterator, Sequence
 from os.path import expanduser
@@ -30,6 +31,9 @@ _PATHS = {
     "motion.palate",
     "motion.mouth",
     "simulation.sentences",
+    "split.test_list",
+    "split.validation_list",
+    "split.training_list",
 }
 _MARKS = {"start": "/", "model": ".py:"}  # that make a path of what is otherwise a name
 
@@ -38,13 +42,16 @@ def built_in_recipes() -> dict[str, Path]:
     return {path.parent.name: path for path in sorted(RECIPES.glob("*/recipe.toml"))}
 
 
-def load_recipe(source: PathLike, changes: Sequence[str] = ()) -> Recipe:
-    """`source` is a built-in name or a file, and each change is `key=value`.
+def load_recipe(source: PathLike | None, changes: Sequence[str] = ()) -> Recipe:
+    """`source` is a built-in name, a TOML file or a run's recipe.json, and each change is `key=value`.
 
     A key without its section, such as `model`, is set in every section that has it.
     """
     values = dataclasses.asdict(Recipe())
-    for key, value, folder in [*_read(str(source), Path(), ()), *map(_parse, changes)]:
+    for key, value, folder in [
+        *(_read(str(source), Path(), ()) if source is not None else ()),
+        *map(_parse, changes),
+    ]:
         _apply(values, key, value, folder)
     try:
         recipe = TypeAdapter(Recipe).validate_python(values)
@@ -68,11 +75,15 @@ def _read(source: str, folder: Path, parents: tuple[Path, ...]) -> Iterator[Chan
     if path in parents:
         raise InputError(f"{path} is its own base.")
     try:
-        table = tomllib.loads(read_text(path))
+        table = (json if path.suffix == ".json" else tomllib).loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path} is not valid JSON: {error}.") from error
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             f"{path} is not valid TOML: {error}. Text needs straight quotes, and paths need /."
         ) from error
+    if not isinstance(table, dict):
+        raise InputError(f"{path} is not a recipe.")
     if "base" in table:
         yield from _read(str(table.pop("base")), path.parent, (*parents, path))
     for key, value in table.items():
@@ -101,7 +112,7 @@ def _apply(values: dict[str, dict[str, Any]], key: str, value: Any, folder: Path
         section, name = known.split(".")
         is_path = isinstance(value, str) and (known in _PATHS or (name in _MARKS and _MARKS[name] in value))
         values[section][name] = str(folder.absolute() / expanduser(value)) if is_path else value  # noqa: PTH111
-        if known in _PATHS and not Path(str(values[section][name])).exists():
+        if known in _PATHS and value is not None and not Path(str(values[section][name])).exists():
             raise InputError(f"the setting {known}: {values[section][name]} does not exist.")
     if matches:
         return

@@ -1,96 +1,214 @@
-"""A run's report.html: scores, trajectories, spectrograms and speech to listen to."""
+"""The report.html of a run or an evaluation. Its first screen says whether the models are good."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure
 
 from articulatory.core.files import read_arrays
 from articulatory.core.report import Report
-from articulatory.core.timing import FRAME_RATE
+from articulatory.render.loop import SLOWER, section_loop
 from articulatory.render.plots import plot_trajectories
 from articulatory.render.wav import encode_wav
-from synth.audio.cepstrum import minimum_phase
-from synth.audio.vocoder import ENERGY, SPECTRUM
+from articulatory.tract.animation import Clip
 from synth.corpora.corpus import load_audio
+from synth.evaluation.assessment import CENTRED, MODEL, START, TITLES, Assessment
+from synth.evaluation.measures import (
+    AXES,
+    ON_AXIS,
+    Summary,
+    coil_title,
+    measure_title,
+    overview,
+    with_interval,
+)
 from synth.motion import Motion
-from synth.streams import LOG_F0, VOICING, Frames
 from synth.training.articulation import observed_coils
 from synth.training.cards import FROM_SOUND, SCORE_HEADER, score_rows
 from synth.training.dataset import read_timeline
+from synth.training.figures import learning_curves, spectrograms
 from synth.training.pipeline import Pipeline
-from synth.training.products import Product
+from synth.voices.kinds import Voice
 from synth.voices.trained import TrainedVoice
 
 SHOWN = 3  # test utterances
+GLANCE = {
+    "voice": {"mcd_db": "MCD, dB", "f0_rmse_hz": "F0 RMSE, Hz"},
+    "motion": {"sagittal_rmse_mm": "RMSE, mm", "sagittal_r": "r"},
+}
+METHOD = (
+    "Scores are on held-out utterances, generated on their own phone times, with pauses left out. ± is half "
+    "the 95 % interval over utterances (Student's t). No baseline sees the utterance that it predicts. "
+    "scores.csv has each utterance's scores."
+)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A model that a report is about."""
+
+    assessment: Assessment
+    facts: dict[str, Any]
+    model: Voice | Motion
+    files: dict[str, Path]  # each utterance's features or coils
+    curves: dict[str, dict] = field(default_factory=dict)  # of its networks' training
+    inversion: Summary | None = None  # the scores from sound alone
 
 
 def write_report(
-    path: Path, pipeline: Pipeline, products: dict[str, Product], earlier: Sequence[str]
+    path: Path, pipeline: Pipeline, subjects: Mapping[str, Subject], earlier: Sequence[str]
 ) -> None:
-    report = Report(f"Training report: {pipeline.card.title}")
-    report.text(
-        "Scores are the measures of the thesis (6.3.6) on the test utterances, generated on their own phone "
-        "times, with pauses left out."
-    )
+    report = _opening("Training report", pipeline, subjects)
     for kind in earlier:
         report.text(f"{kind}/ is from an earlier run. Its scores are in its README.md, not here.")
-    for kind, describe in (("voice", _describe_voice), ("motion", _describe_motion)):
-        if product := products.get(kind):
-            report.heading(kind.capitalize())
-            report.text(" ".join(f"{name.capitalize()}: {value}." for name, value in product.facts.items()))
-            report.table(SCORE_HEADER, score_rows(product.scores))
-            describe(report, pipeline, product)
+    _details(report, pipeline, subjects)
+    if "motion" in subjects:
+        registration = pipeline.registration
+        report.heading("Registration").table(("figure", "value"), registration.quality.items())
+        for finding in registration.calibration.notes:
+            report.text(finding)
+    _left_out(report, pipeline).save(path)
+
+
+def write_evaluation(path: Path, pipeline: Pipeline, subjects: Mapping[str, Subject]) -> None:
+    report = _opening("Evaluation", pipeline, subjects)
+    _details(report, pipeline, subjects)
+    _left_out(report, pipeline).save(path)
+
+
+def _opening(title: str, pipeline: Pipeline, subjects: Mapping[str, Subject]) -> Report:
+    report = Report(f"{title}: {pipeline.card.title}").text(_data(pipeline))
+    for kind, subject in subjects.items():
+        assessment = subject.assessment
+        sentence, good = assessment.verdict()
+        report.verdict(" ".join([sentence, *assessment.notes]), good=good and not assessment.notes)
+        with report.side_by_side():
+            if assessment.texts:
+                rows = (
+                    [
+                        _title(kind, name),
+                        *(with_interval(each["scores"].get(key, {})) for key in GLANCE[kind]),
+                    ]
+                    for name, each in assessment.systems.items()
+                )
+                report.table((kind, *GLANCE[kind].values()), rows)
+            if curves := {name: each for name, each in subject.curves.items() if "duration" not in name}:
+                report.figure(*learning_curves(curves))
+            if isinstance(subject.model, Motion) and (shown := _shown(pipeline, subject)):
+                report.drawing(
+                    section_loop(_clip(pipeline, subject, subject.model, shown[0])),
+                    f"Predicted tongue and coils (red) beside the corpus's (black), {SLOWER} times slower.",
+                )
+    return report
+
+
+def _data(pipeline: Pipeline) -> str:
+    usable = set().union(*pipeline.usable.values())
+    minutes = sum(each.seconds for each in pipeline.verdicts if each.name in usable) / 60
+    lost = {name for causes in pipeline.workspace.left_out.values() for name in causes}
+    training, validation, test = map(len, vars(pipeline.parts).values())
+    parts = f": {training} for training, {validation} for validation, {test} for the test"
+    return (
+        f"{pipeline.card.data} {len(usable)} utterance{'s' * (len(usable) != 1)}, {minutes:.1f} minutes"
+        f"{parts * bool(validation or test)}."
+        + f" {len(lost)} left out wholly or in part (listed below)."
+        * bool(lost)
+    )
+
+
+def _title(kind: str, system: str) -> str:
+    return TITLES[system] + ", centred" * (kind == "motion" and system == START)
+
+
+def _details(report: Report, pipeline: Pipeline, subjects: Mapping[str, Subject]) -> None:
+    report.text(METHOD)
+    for kind, subject in subjects.items():
+        assessment, model = subject.assessment, subject.model
+        report.heading(kind.capitalize())
+        report.text("\n".join(f"{name.capitalize()}: {value}." for name, value in subject.facts.items()))
+        if seen := assessment.seen:
+            names = ", ".join(seen[:10]) + ", ..." * (len(seen) > 10)
+            report.text(f"Not scored, because the model has learned from them: {len(seen)} ({names}).")
+        if assessment.texts:
+            columns = {name: each["scores"] for name, each in assessment.systems.items()}
+            rows = (
+                [measure_title(measure), *(with_interval(each.get(measure, {})) for each in columns.values())]
+                for measure in overview(assessment.scores)
+            )
+            report.table(("measure", *(_title(kind, name) for name in columns)), rows)
+        if isinstance(model, Motion):
+            _describe_motion(report, pipeline, subject, model)
+        elif isinstance(model, TrainedVoice):
+            _describe_voice(report, pipeline, subject, model)
+
+
+def _left_out(report: Report, pipeline: Pipeline) -> Report:
     left_out = pipeline.workspace.left_out
     if rows := [(name, stage, cause) for stage in left_out for name, cause in left_out[stage].items()]:
         report.heading("Utterances left out").table(("utterance", "of", "cause"), rows)
-    report.save(path)
+    return report
 
 
-def _shown(pipeline: Pipeline, source: dict[str, Path]) -> list[str]:
-    return [name for name in pipeline.parts.test if name in source and name in pipeline.timelines][:SHOWN]
+def _shown(pipeline: Pipeline, subject: Subject) -> list[str]:
+    """Scored utterances or, without any, test utterances that the model has seen."""
+    return [*subject.assessment.texts, *subject.assessment.seen][:SHOWN]
 
 
-def _describe_voice(report: Report, pipeline: Pipeline, product: Product) -> None:
-    voice = TrainedVoice(product.folder)
-    for name in _shown(pipeline, pipeline.features):
+def _describe_voice(report: Report, pipeline: Pipeline, subject: Subject, voice: TrainedVoice) -> None:
+    source = "The corpus's synthetic speech" if pipeline.recipe.simulation.sentences else "The recording"
+    for name in _shown(pipeline, subject):
         timeline, rate = read_timeline(pipeline.timelines[name]), voice.sample_rate
         generated = voice.model.generate(voice.context(timeline), timeline.frames(), global_variance=True)
         report.figure(
-            _spectrograms(read_arrays(pipeline.features[name]), generated, rate), f"{name}: {timeline.text}"
+            spectrograms(read_arrays(subject.files[name]), generated, rate), f"{name}: {timeline.text}"
         )
-        report.audio(encode_wav(load_audio(pipeline.utterances[name], rate), rate), "The recording")
-        report.audio(encode_wav(voice.vocode(generated), rate), "The voice, on the recording's durations")
-        report.audio(encode_wav(voice.speak(timeline)[0], rate), "The voice, on its own durations")
+        with report.side_by_side():
+            report.audio(encode_wav(load_audio(pipeline.utterances[name], rate), rate), source)
+            report.audio(encode_wav(voice.vocode(generated), rate), "The voice, on those durations")
+            report.audio(encode_wav(voice.speak(timeline)[0], rate), "The voice, on its own durations")
 
 
-def _describe_motion(report: Report, pipeline: Pipeline, product: Product) -> None:
-    motion, registration = Motion.load(product.folder), pipeline.registration
-    report.text(motion.note)
-    if product.inversion:
-        report.text(f"{FROM_SOUND}:").table(SCORE_HEADER, score_rows(product.inversion))
-    for name in _shown(pipeline, registration.files):
-        timeline = read_timeline(pipeline.timelines[name])
-        observed, predicted = observed_coils(registration.files[name]), motion.move(timeline).coils()
-        report.figure(plot_trajectories(observed, predicted, timeline.phones), f"{name} {timeline.text}")
-    report.heading("Registration").table(("figure", "value"), registration.quality.items())
-    for finding in registration.calibration.notes:
-        report.text(finding)
+def _describe_motion(report: Report, pipeline: Pipeline, subject: Subject, motion: Motion) -> None:
+    systems = subject.assessment.systems
+    if CENTRED in systems or START in systems:
+        report.text(
+            "Centred: each coil is moved by its mean error on other utterances, as it must be for a model of "
+            "another speaker or session."
+        )
+    own = {name: systems[name]["scores"] for name in (MODEL, CENTRED) if name in systems}
+    channels = dict.fromkeys(found.group(1, 2) for name in own[MODEL] if (found := ON_AXIS.fullmatch(name)))
+    if channels:
+        rows = (
+            [
+                coil_title(coil),
+                f"{axis}, {AXES[axis]}",
+                *(with_interval(each.get(f"{coil}_{axis}_rmse_mm", {})) for each in own.values()),
+                with_interval(own[MODEL][f"{coil}_{axis}_r"]),
+            ]
+            for coil, axis in channels
+        )
+        report.table(("coil", "axis", *("RMSE, mm", "centred")[: len(own)], "r"), rows)
+    if subject.inversion:
+        report.text(f"{FROM_SOUND}:").table(SCORE_HEADER, score_rows(subject.inversion))
+    for name in _shown(pipeline, subject):
+        clip = _clip(pipeline, subject, motion, name)
+        figure = plot_trajectories(observed_coils(subject.files[name]), clip.tongue.coils(), clip.phones)
+        report.figure(figure, f"{name} {clip.text}")
 
 
-def _spectrograms(natural: Frames, generated: Frames, sample_rate: int) -> Figure:
-    figure = Figure(figsize=(9, 5.5), layout="constrained")
-    *panels, pitch = figure.subplots(3, sharex=True)
-    for panel, frames, title in zip(panels, (natural, generated), ("recorded", "generated"), strict=True):
-        amplitude, _ = minimum_phase(np.hstack([frames[ENERGY], frames[SPECTRUM]]), 257)
-        level = 20 * np.log10(amplitude.T)
-        seconds = len(frames[ENERGY]) / FRAME_RATE
-        extent = (0, seconds, 0, sample_rate / 2000)
-        panel.imshow(level, "magma", origin="lower", aspect="auto", extent=extent, vmin=-70, vmax=15)
-        panel.set_ylabel(f"{title}, kHz")
-        f0 = np.where(frames[VOICING] > 0.5, np.exp(frames[LOG_F0]), np.nan)
-        pitch.plot(np.arange(len(f0)) / FRAME_RATE, f0, label=title)
-    pitch.set(xlabel="s", ylabel="F0, Hz")
-    pitch.legend(frameon=False)
-    return figure
+def _clip(pipeline: Pipeline, subject: Subject, motion: Motion, name: str) -> Clip:
+    """Another speaker's coils are moved onto this mouth, each by its own mean distance."""
+    tongue, observed = (
+        motion.move(read_timeline(pipeline.timelines[name])),
+        observed_coils(subject.files[name]),
+    )
+    if subject.assessment.judged == CENTRED:
+        own = tongue.coils().tracks()
+        shifts = [
+            np.mean(own.get(coil, track), axis=0) - np.nanmean(track, axis=0)
+            for coil, track in observed.tracks().items()
+        ]
+        observed = replace(observed, positions=observed.positions + np.array(shifts))
+    return Clip(tongue, measured=observed)

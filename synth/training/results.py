@@ -13,11 +13,13 @@ from articulatory.core.files import checksum, visible_files, write_text
 from articulatory.core.publishing import RECORD, refuse_users_files, written
 from synth.folders import KINDS, MODEL, Kind, manifest_path
 
-REPORT, METRICS, RECIPE = TRAINING = "report.html", "metrics.json", "recipe.json"
+REPORT, METRICS, SCORES, RECIPE = TRAINING = "report.html", "metrics.json", "scores.csv", "recipe.json"
+EVALUATION = REPORT, METRICS, SCORES
+ALIGNMENTS = "alignments"
 EXPERIMENTS = "experiments.html", "experiments.json", "experiments.md", "figure-6.8.png"
 # The files that a command writes together, by the one that shows them to be a run's, and keys that it has.
 _TELLTALES = {
-    METRICS: ({"split", "left_out", "seconds"}, TRAINING),
+    METRICS: ({"split", "left_out", "seconds"}, (REPORT, METRICS, RECIPE)),
     "experiments.json": ({"thesis", "sizes", "tables"}, EXPERIMENTS),
 }
 
@@ -25,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 def editable(name: str) -> bool:
-    """The text at the top of a model's folder: its card, lexicon and notices."""
+    """An alignment, or the text at the top of a model's folder: its card, lexicon and notices."""
     path = Path(name)
     return len(path.parts) == 2 and path.suffix not in (".json", ".npz", ".onnx")
 

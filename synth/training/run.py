@@ -14,14 +14,16 @@ from articulatory.core.errors import EnvironmentFault, InputError
 from articulatory.core.files import PathLike, write_text
 from articulatory.core.publishing import publishing
 from synth.corpora.corpus import forget_files
+from synth.evaluation.assessment import metrics_of, write_scores
 from synth.folders import KINDS, Kind, manifest_path
 from synth.parallel import cores
+from synth.training.alignment import export
 from synth.training.pipeline import Pipeline
 from synth.training.preflight import check_motion, check_start
 from synth.training.products import Product, make_motion, make_voice
 from synth.training.recipe import load_recipe
 from synth.training.report import write_report
-from synth.training.results import METRICS, RECIPE, REPORT, TRAINING, claim, editable
+from synth.training.results import ALIGNMENTS, METRICS, RECIPE, REPORT, SCORES, TRAINING, claim, editable
 from synth.training.settings import Recipe
 from synth.training.simulated import simulate
 from synth.training.workers import workers
@@ -37,7 +39,7 @@ def train(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> dict[str, Any]:
-    """Leave voice/, motion/, metrics.json and report.html in `out`, and return the metrics.
+    """Leave the models, their scores, the alignments and report.html in `out`, and return the metrics.
 
     `changes` are `key=value` settings. Called again, it goes on where it stopped.
     """
@@ -51,21 +53,25 @@ def train(
             for kind, make in (("motion", make_motion), ("voice", make_voice))
             if kind in pipeline.usable
         }
-        metrics: dict[str, Any] = {kind: product.scores for kind, product in products.items()}
+        subjects = {kind: products[kind].subject for kind in KINDS if kind in products}
+        assessments = {kind: subject.assessment for kind, subject in subjects.items()}
+        metrics = metrics_of(assessments)
         if "motion" in products:
             metrics |= {"registration": pipeline.registration.quality, "simulated": pipeline.card.simulated}
             metrics |= pipeline.registration.steps
-            if inverted := products["motion"].inversion:
+            if inverted := subjects["motion"].inversion:
                 metrics["inversion"] = inverted
         metrics |= {"split": vars(pipeline.parts), "left_out": pipeline.workspace.left_out}
         earlier = [
             kind for kind in KINDS if kind not in products and manifest_path(out / kind, kind).exists()
         ]
         metrics |= {"from_earlier_run": earlier} if earlier else {}
-        with publishing(out, editable=editable, replaces=products) as draft:
+        with publishing(out, editable=editable, replaces=[*products, ALIGNMENTS]) as draft:
             for name, product in products.items():
                 shutil.copytree(product.folder, draft / name)
-            write_report(draft / REPORT, pipeline, products, earlier)
+            write_report(draft / REPORT, pipeline, subjects, earlier)
+            write_scores(draft / SCORES, assessments)
+            export(draft / ALIGNMENTS, pipeline.timelines, pipeline.utterances)
             write_json(draft / RECIPE, dataclasses.asdict(pipeline.recipe))
             write_json(draft / METRICS, metrics | {"seconds": pipeline.workspace.seconds})
     return metrics

@@ -1,10 +1,8 @@
-"""The check stage, and the split of what passes it."""
+"""The check stage, and the parts into which a corpus is split."""
 
 import json
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-import numpy as np
 
 from articulatory.core.errors import InputError
 from articulatory.ema.head import HeadFrame
@@ -13,10 +11,7 @@ from synth.corpora.check import check_corpus, check_utterance
 from synth.corpora.corpus import CorpusSettings, only, session_frame
 from synth.corpora.diagnosis import Verdict
 from synth.corpora.pairing import Utterance
-from synth.training.settings import Split
 from synth.training.workspace import Workspace
-
-USUAL_HELD_OUT = 66  # as in the usual split of CMU ARCTIC
 
 
 @dataclass(frozen=True)
@@ -54,23 +49,6 @@ def _check(path: Path, utterance: Utterance, frame: object, settings: CorpusSett
     path.write_text(
         json.dumps(vars(check_utterance(utterance, settings)), default=lambda number: number.item())
     )
-
-
-def split(names: list[str], settings: Split) -> Parts:
-    """Training, then validation, then test, each in corpus order."""
-    usual = min(USUAL_HELD_OUT, max(len(names) // 10, 1 if len(names) >= 4 else 0))
-    validation, test = (usual if size is None else size for size in (settings.validation, settings.test))
-    rest = len(names) - validation - test
-    if rest < 1:
-        raise InputError(
-            f"{len(names)} utterances are usable, and holding out {validation} for validation and {test} for "
-            "the test leaves none to train on. Lower split.validation and split.test."
-        )
-    order = np.arange(len(names))
-    if settings.order == "random":
-        np.random.default_rng(settings.seed).shuffle(order)
-    parts = [[names[index] for index in sorted(part)] for part in np.split(order, [rest, rest + validation])]
-    return Parts(parts[0][: settings.training], parts[1], parts[2])
 
 
 def spread(items: list, count: int) -> list:

@@ -41,6 +41,12 @@ class Split:
     training: PositiveInt | None = None  # at most this many of the rest, from the start
     order: Literal["last", "random"] = "last"
     seed: NonNegativeInt = 0
+    by: Literal["text", "utterance"] = "text"  # "text" keeps all readings of one text in one part
+    # Files with an utterance's name on each line. A list stands in place of its part's size.
+    test_list: Path | None = None
+    validation_list: Path | None = None
+    training_list: Path | None = None
+    file_sets: bool = False  # take mngu0's standard lists, if the corpus has them and nothing above is set
 
 
 @dataclass(frozen=True)

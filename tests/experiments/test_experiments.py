@@ -5,7 +5,7 @@ import pytest
 
 from articulatory.core.errors import InputError
 from articulatory.core.phones import phone_class
-from synth.evaluation.measures import thesis_summary
+from synth.evaluation.measures import overview, thesis_summary
 from synth.experiments import published
 from synth.experiments.design import TITLES
 from synth.experiments.report import write_results
@@ -20,7 +20,7 @@ def recipe(tmp_path_factory):
     folder = tmp_path_factory.mktemp("recipe")
     (folder / "sentences.txt").write_text("\n".join(SENTENCES))
     (folder / "recipe.toml").write_text(
-        'base = "demo"\n[simulation]\nsentences = "sentences.txt"\n[split]\ntest = 3'
+        'base = "demo"\n[simulation]\nsentences = "sentences.txt"\n[split]\ntest = 3\nby = "utterance"'
     )
     return folder / "recipe.toml"
 
@@ -40,9 +40,11 @@ def results(out):
 
 
 def test_each_table_has_the_measures_of_its_streams(results):
-    measures = {table: set(systems["hmm"]["scores"]) for table, systems in results["tables"].items()}
+    measures = {
+        table: set(overview(systems["hmm"]["scores"])) for table, systems in results["tables"].items()
+    }
     tongue = {"duration_rmse_ms", "T1_mm", "T2_mm", "T3_mm", "T4_mm", "TL_mm", "TR_mm"}
-    tongue.add("duration_correlation")
+    tongue |= {"duration_correlation", "sagittal_rmse_mm", "sagittal_r"}
     assert measures["6.5"] == measures["6.6"] == measures["6.7"] == tongue
     assert measures["6.4"] == tongue | {"jaw_mm", "upperlip_mm", "lowerlip_mm"}
     assert "mcd_db" in measures["6.2"] and "T1_mm" not in measures["6.2"]

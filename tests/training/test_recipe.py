@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from articulatory.core.errors import InputError
 from synth.training.recipe import built_in_recipes, load_recipe
-from synth.training.selection import split
 from synth.training.settings import Split
+from synth.training.splitting import split, with_file_sets
 
 
 def test_every_promised_recipe_loads():
@@ -72,14 +72,69 @@ def test_any_change_loads_or_is_refused_with_a_message(key, value):
 )
 def test_the_usual_split_holds_out_the_end(count, sizes):
     names = [f"{number:04}" for number in range(count)]
-    parts = split(names, Split())
+    parts = split(dict.fromkeys(names, ""), Split())
     assert [len(part) for part in vars(parts).values()] == sizes
     assert parts.training + parts.validation + parts.test == names
 
 
 def test_a_random_split_is_repeatable_and_disjoint():
     names = [f"{number:04}" for number in range(100)]
-    parts = split(names, Split(test=20, order="random"))
-    assert parts == split(names, Split(test=20, order="random"))
+    texts = {name: f"Sentence {name}." for name in names}
+    parts = split(texts, Split(test=20, order="random"))
+    assert parts == split(texts, Split(test=20, order="random"))
     assert parts.test != names[-20:]
     assert sorted(parts.training + parts.validation + parts.test) == names
+
+
+READINGS = {f"r{take}_{text}": f"Text {text}{'.!,'[take]}" for take in range(3) for text in range(20)}
+
+
+def texts_of(part):
+    return {name.partition("_")[2] for name in part}
+
+
+@pytest.mark.parametrize("order", ["last", "random"])
+def test_readings_of_one_text_stay_together(order):
+    parts = list(vars(split(READINGS, Split(order=order))).values())
+    assert [len(part) for part in parts] == [48, 6, 6]
+    assert [len(texts_of(part)) for part in parts] == [16, 2, 2]
+    assert len(texts_of(split(READINGS, Split(order=order, by="utterance")).training)) > 16
+
+
+def test_one_text_alone_leaves_nothing_to_hold_out(caplog):
+    parts = split(dict.fromkeys("abcdef", "Pa pa pa."), Split())
+    assert (len(parts.training), parts.test, "split.by" in caplog.text) == (6, [], True)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"r0_1\nr1_2\n",
+        "R0_1.wav\r\n\r\nwav\\r1_2.wav  \r\n".encode("utf-16"),
+        'id,text\n"r0_1",One\nr1_2,Two'.encode("utf-8-sig"),
+        b"# mine\n/data/ema/r0_1.ema\nr1_2 Text two",
+    ],
+)
+def test_a_listed_test_set_is_used_and_its_texts_never_train(tmp_path, content):
+    (tmp_path / "test.txt").write_bytes(content)
+    parts = split(READINGS, load_recipe("voice", [f"test_list={tmp_path / 'test.txt'}"]).split)
+    assert (parts.test, len(parts.validation)) == (["r0_1", "r1_2"], 6)
+    assert not texts_of(parts.training + parts.validation) & {"1", "2"}
+
+
+def test_lists_that_overlap_or_name_nothing_are_refused(tmp_path):
+    (one := tmp_path / "one.txt").write_text("r0_1")
+    (other := tmp_path / "other.txt").write_text("arctic_a0001")
+    with pytest.raises(InputError, match="r0_1 is in both"):
+        split(READINGS, Split(test_list=one, training_list=one))
+    with pytest.raises(InputError, match="names no utterance"):
+        split(READINGS, Split(test_list=other))
+
+
+def test_mngu0s_file_sets_are_the_split_unless_another_is_asked_for(tmp_path):
+    (tmp_path / "mngu0_s1_ema_filesets_1.0.0").mkdir()
+    for name, listed in (("train", "r0_3\nr0_4\n"), ("validation", "r0_2\n"), ("test", "r0_1\n")):
+        (tmp_path / f"mngu0_s1_ema_filesets_1.0.0/{name}files.txt").write_text(listed)
+    parts = split(READINGS, with_file_sets(load_recipe("mngu0").split, tmp_path))
+    assert list(vars(parts).values()) == [["r0_3", "r0_4"], ["r0_2"], ["r0_1"]]
+    assert with_file_sets(load_recipe("mngu0", ["test=9"]).split, tmp_path).test_list is None

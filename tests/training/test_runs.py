@@ -11,6 +11,7 @@ import time
 import numpy as np
 import pytest
 import soundfile
+import textgrid
 from filelock import FileLock
 
 from articulatory import read_ema
@@ -21,6 +22,7 @@ from articulatory.ema.recording import Recording
 from synth import Synthesizer
 from synth.corpora.corpus import CorpusSettings, forget_files
 from synth.corpora.pairing import Utterance
+from synth.training.evaluate import evaluate
 from synth.training.pipeline import Pipeline
 from synth.training.recipe import load_recipe
 from synth.training.results import TRAINING
@@ -82,6 +84,9 @@ def test_the_demo_leaves_models_that_speak_and_a_report(demo):
     report = (demo / "report.html").read_text()
     assert "<audio" in report
     assert "<img" in report
+    opening = report[: report.index("<h2>")]
+    assert all(each in opening for each in ("simulated coil", "the starting model", "Epoch ", "image/svg"))
+    assert "The recording" not in report
 
 
 def test_a_change_redoes_exactly_the_stages_it_reaches(recipe, corpus, finished, tmp_path):
@@ -92,6 +97,45 @@ def test_a_change_redoes_exactly_the_stages_it_reaches(recipe, corpus, finished,
     assert stages_run(out) == {"motion-model", "motion-scores", "motion"}
     assert (out / "voice/voice.json").read_bytes() == (finished / "voice/voice.json").read_bytes()
     assert (out / "motion/motion.json").read_bytes() != (finished / "motion/motion.json").read_bytes()
+
+
+def test_the_seed_changes_the_weights_and_not_the_split(recipe, corpus, finished, tmp_path):
+    out = shutil.copytree(finished, tmp_path / "run")
+    metrics = train(recipe, corpus, out, changes=["motion.seed=1", "voice.train=false"], jobs=1)
+    assert metrics["split"] == json.loads((finished / "metrics.json").read_bytes())["split"]
+    assert len({(each / "motion/model/trajectory.onnx").read_bytes() for each in (out, finished)}) == 2
+
+
+def test_evaluate_repeats_a_runs_scores_on_what_it_held_out_under_any_name(corpus, finished, tmp_path):
+    for path in corpus.iterdir():
+        name = tmp_path / f"take{9 - int(path.stem[-1])}{path.suffix}"
+        if path.suffix == ".wav":
+            soundfile.write(name.with_suffix(".flac"), *soundfile.read(path))
+        else:
+            shutil.copy(path, name)
+    own = json.loads((finished / "metrics.json").read_bytes())
+    chosen = {kind: finished / kind for kind in ("voice", "motion")}
+    metrics = evaluate(tmp_path, tmp_path / "out", **chosen, recipe=finished / "recipe.json", jobs=1)
+    assert (
+        metrics["scored"] == {"voice": ["take1"], "motion": ["take1"]} and len(metrics["seen"]["voice"]) == 7
+    )
+    for kind, measure in (("voice", "mcd_db"), ("motion", "T1_z_rmse_mm"), ("motion", "jaw_z_r")):
+        assert metrics[kind][measure]["mean"] == pytest.approx(own[kind][measure]["mean"], rel=1e-3)
+    with pytest.raises(InputError, match="holds a run"):
+        evaluate(corpus, finished, jobs=1)
+
+
+def test_a_runs_alignments_are_textgrids_that_an_edit_survives_in(recipe, corpus, finished, tmp_path):
+    out = shutil.copytree(finished, tmp_path / "run")
+    grid = textgrid.TextGrid.fromFile(path := out / "alignments/sentence_0001.TextGrid")
+    assert [word.mark for word in grid.getFirst("words") if word.mark][1:3] == ["ferry", "leaves"]
+    ends = [float(line.split()[1]) for line in (corpus / "sentence_0001.lab").read_text("utf-8").splitlines()]
+    assert [phone.maxTime / grid.maxTime for phone in grid.getFirst("phones")] == pytest.approx(
+        np.divide(ends, ends[-1]), abs=0.01
+    )
+    path.write_text("mine")
+    train(recipe, corpus, out, jobs=1)
+    assert path.read_text() == "mine"
 
 
 def everything(out):
