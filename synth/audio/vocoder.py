@@ -82,9 +82,10 @@ def frame_spectra(excitation: Floats, hop: int, block: slice, lead: int = 0) -> 
     """
     pieces = sliding_window_view(excitation, 2 * hop)[::hop][block]
     padded = np.zeros((len(pieces), SPAN * hop), np.float32)
-    window = np.hanning(2 * hop + 1)[:-1].astype(np.float32)
+    window = np.hanning(2 * hop + 1)[:-1].astype(np.float32) * (SPAN * hop)
     np.multiply(pieces, window, out=padded[:, lead * hop : (lead + 2) * hop])
-    return np.fft.rfft(padded)
+    # The window undoes this scaling, without which NumPy transforms in 64 bits and takes 7 times as long.
+    return np.fft.rfft(padded, norm="forward")
 
 
 def overlap_add(filtered: Callable[[slice], Floats], count: int, hop: int, lead: int = 0) -> Floats:
