@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+import numpy as np
+
 from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError
 from articulatory.core.files import PathLike, read_text, write_text
@@ -17,10 +19,12 @@ from articulatory.registration.fitting import fit_mouth
 from articulatory.registration.groups import describe_groups
 from articulatory.registration.palate import read_palate
 from articulatory.registration.regluing import Regluing
+from articulatory.registration.speech import SpeechFrames
 from articulatory.registration.survey import SAMPLED_RECORDINGS, Session, survey
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.model import ShapeModel
 from articulatory.shape.mouth import Mouth
+from articulatory.tract.articulations import BODY, TIP
 from articulatory.tract.velum import VelumScale
 
 log = logging.getLogger(__name__)
@@ -34,6 +38,8 @@ class Calibration:
     session: Session
     notes: tuple[str, ...]  # for a report: where the palate comes from, missing coils, and the findings
     velum: VelumScale | None = None  # if a coil was on it
+    # Of a palate that was estimated: (points, 2) y in the model's frame, and the SD of its height there.
+    uncertainty: Floats | None = None
 
     @property
     def regluings(self) -> tuple[Regluing, ...]:
@@ -51,6 +57,8 @@ class Calibration:
     def save(self, folder: PathLike) -> None:
         self.mouth.save(Path(folder, "mouth.npz"))
         content = {"notes": self.notes, "velum": self.velum, **asdict(self.session)}
+        if self.uncertainty is not None:
+            content["uncertainty"] = self.uncertainty.round(2).tolist()
         write_text(Path(folder, "calibration.json"), json.dumps(content))
 
     @classmethod
@@ -64,7 +72,8 @@ class Calibration:
         groups = tuple(map(tuple, stored.get("groups", ())))
         session = Session(tuple(stored["names"]), tuple(stored["coils"]), regluings, corrections, groups)
         velum = VelumScale(*stored["velum"]) if stored.get("velum") else None
-        return cls(Mouth.load(Path(folder, "mouth.npz")), session, tuple(stored["notes"]), velum)
+        uncertainty = np.array(stored["uncertainty"]) if "uncertainty" in stored else None
+        return cls(Mouth.load(Path(folder, "mouth.npz")), session, tuple(stored["notes"]), velum, uncertainty)
 
 
 def calibrate(
@@ -89,7 +98,7 @@ def calibrate(
     eligible = range(len(recordings)) if fit_on is None else fit_on
     if not len(eligible):
         raise InputError("No recording with usable coils is left to fit the mouth to.")
-    session, sample, closures = survey(recordings, eligible, correct_regluing=correct_regluing)
+    session, sample = survey(recordings, eligible, correct_regluing=correct_regluing)
     coils = tuple(coil for coil in TONGUE_COILS if coil in session.coils)
     if len(coils) < 2:
         raise InputError(
@@ -113,16 +122,30 @@ def calibrate(
         notes.append(
             f"Not recorded, so only inferred from the other coils and the phones: {', '.join(absent)}."
         )
+    vault = None
     if mouth is None:
-        mouth = fit_mouth(shape, sample, closures, given)
-        source = "a mesh" if isinstance(given, Mesh) else "a trace"
-        source = "how high the tongue gets in speech" if given is None else source
-        notes.append(f"The palate comes from {source}, and gives way where the fitted tongue would cut it.")
+        mouth, vault = fit_mouth(shape, sample, given)
+        notes.append(_palate_note(given, sample))
+    uncertainty = None if vault is None else np.column_stack([vault.depths, vault.deviation])
     velum = None
     if VELUM in session.coils:
         some = eligible[:: 1 + len(eligible) // SAMPLED_RECORDINGS]
         velum = VelumScale.of(session.compensate(recordings[at]) for at in some)
-    return Calibration(mouth, session, tuple(notes), velum)
+    return Calibration(mouth, session, tuple(notes), velum, uncertainty)
+
+
+def _palate_note(given: Mesh | Floats | None, sample: SpeechFrames) -> str:
+    if given is not None:
+        source = "a mesh" if isinstance(given, Mesh) else "a trace"
+        return f"The palate comes from {source}, and gives way where the tongue would pass through it."
+    if not sample.phones:
+        return (
+            "There are no phone labels, so the palate comes from how high the tongue gets, and from anatomy."
+        )
+    tip, body = (sum(each.closes and each.organ == organ for each in sample.tokens) for organ in (TIP, BODY))
+    return (
+        f"The palate comes from {tip} closures of the tip and {body} of the body, and elsewhere from anatomy."
+    )
 
 
 def _findings(session: Session) -> list[str]:

@@ -1,15 +1,12 @@
 """Jaw and lips: where they lie when closed, and a stand-by for those that have no coil."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from articulatory.core.arrays import Floats
-from articulatory.core.phones import is_closure
-from articulatory.core.timing import to_frames
 from articulatory.ema.recording import LIP_COILS, Recording
 from articulatory.registration.speech import SpeechFrames
 from articulatory.shape.mouth import Mouth
+from articulatory.tract.articulations import LIPS
 from articulatory.tract.channels import Channel, Origin
 from articulatory.tract.lips import lips_by_rule
 
@@ -17,21 +14,13 @@ TEETH_GAP = 0.5  # mm that are left between the teeth where the jaw is highest i
 USUAL_OPENING = 4.0  # mm of jaw opening under the mean tongue
 JAW_PER_TONGUE = 0.5  # mm of jaw for each mm that the front of the tongue sinks
 LIP_PER_JAW = 1.6  # mm of lower lip for each mm of jaw
+PRESSING = 0.8  # mm by which one closure may be tighter than the next
+NARROWEST = 2.5  # mm between the lips at their nearest, in speech that never closes them
+LIP_CLOSING = 3.5  # mm, at the least, that the lips move in a closure beyond what the jaw gives
 OPENING = np.array([0, 0.4, -1])  # the incisors swing down and back
 
 
-def lip_closures(recording: Recording) -> list[float]:
-    """The least distance in mm between the lip coils during each p, b and m."""
-    if not recording.timeline.ipa or not set(LIP_COILS) <= set(recording.coils):
-        return []
-    aperture = _aperture(recording.select(LIP_COILS))
-    closed = [phone for phone in recording.phones if is_closure(phone.label, "bilabial")]
-    spans = [to_frames([phone.start, phone.end]) for phone in closed]
-    least = [aperture[start:end].min() for start, end in spans if len(aperture[start:end])]
-    return [float(value) for value in least if not np.isnan(value)]
-
-
-def closed_coils(sample: SpeechFrames, closures: Sequence[float]) -> dict[str, Floats]:
+def closed_coils(sample: SpeechFrames) -> dict[str, Floats]:
     """Where each recorded face coil lies with the teeth together and the lips just closed."""
     closed = {}
     # Each is at its extreme when closed: the jaw and lower lip high, the upper lip low.
@@ -41,13 +30,10 @@ def closed_coils(sample: SpeechFrames, closures: Sequence[float]) -> dict[str, F
     if "jaw" in closed:
         closed["jaw"] = closed["jaw"] - TEETH_GAP * OPENING
     if len(lips := sample.complete(*LIP_COILS)):
-        aperture = _aperture(lips)
-        # The lips go on pressing after they meet, so they meet at the wide end of their closures.
-        meeting = np.percentile(aperture, 6)
-        if closures:
-            meeting = np.clip(np.percentile(closures, 90), aperture.min(), np.percentile(aperture, 20))
-        nearest = np.argsort(np.abs(aperture - meeting))[: 1 + len(lips) // 50]
-        closed |= dict(zip(LIP_COILS, lips[nearest].mean(axis=0), strict=True))
+        aperture, meeting = _aperture(lips), _meeting(sample)
+        nearest = lips[np.argsort(np.abs(aperture - meeting))[: 1 + len(lips) // 50]].mean(axis=0)
+        nearest[:, 2] += np.array([0.3, -0.7]) * (meeting - _aperture(nearest[None]))
+        closed |= dict(zip(LIP_COILS, nearest, strict=True))
     # Lips pout as they close. They lie against the teeth when drawn back, the lower one along with the jaw.
     for lip in closed.keys() & LIP_COILS:
         back = sample.complete(lip)[:, 0, 1]
@@ -55,6 +41,28 @@ def closed_coils(sample: SpeechFrames, closures: Sequence[float]) -> dict[str, F
             back = both[:, 0, 1] - both[:, 1, 1] + closed["jaw"][1]
         closed[lip][1] = np.percentile(back, 75)
     return closed
+
+
+def _meeting(sample: SpeechFrames) -> float:
+    """The mm between the lip coils at which the lips meet."""
+    lips, tokens = sample.complete(*LIP_COILS), sample.consonants(*LIP_COILS)
+    aperture = _aperture(lips)
+    shut = [_aperture(each.positions).min() for each in tokens if each.organ == LIPS]
+    if shut:
+        # The lips go on pressing after they meet, so they meet at the wide end of their closures.
+        meeting = np.percentile(shut, 85) + PRESSING / len(shut)
+        parted = [np.median(_aperture(each.positions)) for each in tokens if not each.closes]
+        room = np.percentile(parted, 10) - 1 if parted else np.inf
+        return min(meeting, max(room, np.median(shut)), np.percentile(aperture, 30))
+    if sample.phones:
+        return aperture.min() - NARROWEST
+    # The jaw alone brings the lips near in s. In p, b and m they also move to each other by themselves.
+    if len(face := sample.complete(*LIP_COILS, "jaw")):
+        own = _aperture(face) + face[:, 2, 2]
+        closing = np.median(own) - own[_aperture(face) <= np.percentile(_aperture(face), 2)].mean()
+    else:
+        closing = LIP_CLOSING
+    return np.percentile(aperture, 3) - NARROWEST * np.clip(2 - 2 * closing / LIP_CLOSING, 0, 1)
 
 
 def track_face(recording: Recording, mouth: Mouth, pose: Floats, *, partial: bool) -> dict[str, Channel]:

@@ -6,6 +6,7 @@ to try thousands of choices of vertices.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize, minimize_scalar
@@ -22,6 +23,14 @@ LEAST_SPACING = 3.0  # mm between midline vertices
 BEAM = 40
 
 
+class Anchor(NamedTuple):
+    """What is known of the mouth's place besides the tongue's shape."""
+
+    point: Floats  # (3,) in the frame of the coils
+    target: Floats  # (3,) where the model has it
+    spread: Floats  # (3,) mm of doubt
+
+
 @dataclass(frozen=True, eq=False)
 class Likelihood:
     """Costs are -2 log probability, for a batch of (choices, the first few coils) vertices."""
@@ -30,8 +39,8 @@ class Likelihood:
     weights: Floats  # (coils, 3)
     mean: Floats  # (coils, 3)
     covariance: Floats  # (3 coils, 3 coils)
-    anchor: Floats  # (2, 3) a point in the frame of the coils, and where the model has it
-    spread: float  # mm of doubt about the anchor
+    anchor: Anchor
+    mean_pose: float
     evidence: float  # how many independent frames the movement counts as
 
     def search(self, regions: dict[str, Region], anatomy: Floats, pitch: float) -> Ints:
@@ -76,11 +85,13 @@ class Likelihood:
         """(choices,) cost of the coils' means and (choices, 3) the best translation. None is any anatomy."""
         core, coils = self._core(vertices), vertices.shape[1]
         project = self._turned(vertices, 0)
-        translation = (self.anchor[1] - pitched(pitch) @ self.anchor[0]) * [0, 1, 1]
-        slides = self.spread * np.diag([0, 1, 1])
+        translation = (self.anchor.target - pitched(pitch) @ self.anchor.point) * [0, 1, 1]
+        slides = np.diag(self.anchor.spread * [0, 1, 1])
         slid = project @ np.tile(slides, (coils, 1))
         doubt = (
-            MEAN_POSE**2 * self._spread(core[:, 1:], vertices) + slid @ slid.T + NOISE**2 * np.eye(len(slid))
+            self.mean_pose**2 * self._spread(core[:, 1:], vertices)
+            + slid @ slid.T
+            + NOISE**2 * np.eye(len(slid))
         )
         rest = core[0, 0]
         if anatomy is None:

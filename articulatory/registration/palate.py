@@ -1,4 +1,4 @@
-"""The palate, from a mesh, from a trace, or from how high the tongue gets in speech (thesis, 5.3.6)."""
+"""The palate, as a mesh or a trace gives it (thesis, section 5.3.6), and room for the tongue's sides."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +19,7 @@ from articulatory.shape.mouth import Mouth
 
 CELL = 2.0  # mm
 TOUCHING = 99.0  # percentile of the tongue's height at which it is taken to touch
-CLEARED = 99.7  # percentile that the palate makes room for
+CLEARED = 90.0  # percentile of the height of the tongue's sides that the palate makes room for
 ASTRAY = 12.0  # mm between a given palate and the tongue at its highest, beyond which it is in another frame
 OPEN = 8.0  # mm more between a trace and a tongue that makes no closure
 VAULT = ("palate", "nasal_floor")
@@ -42,18 +42,13 @@ def highest_reach(mouth: Mouth, pose: Floats) -> Floats:
     middle = mouth.base[:, 0].mean()
     near = np.flatnonzero(np.abs(mouth.base[:, 0] - middle) < 2.5)
     y, z = (mouth.base[near, axis] + pose @ mouth.basis[:, near, axis] for axis in (1, 2))
-    top = _percentile_by_cell(np.rint((y - y.min()) / CELL).astype(int), z, TOUCHING)
+    top = percentile_by_cell(np.rint((y - y.min()) / CELL).astype(int), z, TOUCHING)
     trace = np.column_stack([np.full(len(top), middle), y.min() + CELL * np.arange(len(top)), top])
     coils = mouth.coil_positions(pose)
     raised = coils[..., 2] >= np.percentile(coils[..., 2], 90, axis=0)
     touches = (coils[..., 1] * raised).sum(axis=0) / raised.sum(axis=0)
     front, back = touches.min() - 2 * CELL, touches.max() + 2 * CELL
     return trace[(trace[:, 1] > front) & (trace[:, 1] < back)]
-
-
-def closure_points(reach: Floats) -> Floats:
-    """The ends of the reach, where t and k close. Between them the tongue need never touch the vault."""
-    return reach[(reach[:, 1] < reach[0, 1] + 3.5 * CELL) | (reach[:, 1] > reach[-1, 1] - 3.5 * CELL)]
 
 
 def resting_on(palate: Mesh, reach: Floats) -> Mesh:
@@ -77,16 +72,17 @@ def checked_trace(trace: Floats, reach: Floats) -> Floats:
 
 
 def making_room(mouth: Mouth, pose: Floats) -> Mouth:
-    """The mouth, in the model's frame, with its vault raised smoothly where these poses pass through it."""
+    """The mouth, in the model's frame, with the vault's sides raised smoothly where these poses pass them."""
     upper = np.flatnonzero(mouth.base[:, 2] > np.percentile(mouth.base[:, 2], 40))
     x, y, z = (mouth.base[upper, axis] + pose @ mouth.basis[:, upper, axis] for axis in range(3))
-    through = z - Roof.of(mouth.parts["palate"]).height(x, y)
+    roof, middle = Roof.of(mouth.parts["palate"]), mouth.base[:, 0].mean()
+    through = np.minimum(z, roof.height(0 * x + middle, y) - 0.1 * np.abs(x - middle)) - roof.height(x, y)
     corner = np.array([x.min(), y.min()]) - 6 * CELL
     columns, rows = (
         np.rint((along - start) / CELL).astype(int) for along, start in zip((x, y), corner, strict=True)
     )
     needed = np.zeros((columns.max() + 7, rows.max() + 7))
-    found = _percentile_by_cell(columns * needed.shape[1] + rows, through, CLEARED)
+    found = percentile_by_cell(columns * needed.shape[1] + rows, through, CLEARED)
     needed.flat[: len(found)] = found.clip(0)
     lift = needed
     for _ in range(8):
@@ -95,13 +91,14 @@ def making_room(mouth: Mouth, pose: Floats) -> Mouth:
     for name in set(VAULT) & set(parts):
         vertices = parts[name].vertices
         rise = map_coordinates(lift, ((vertices[:, :2] - corner) / CELL).T, order=1)
+        rise *= 1 - np.exp(-(((vertices[:, 0] - middle) / 6) ** 2))
         parts[name] = Mesh(vertices + rise[:, None] * [0, 0, 1], parts[name].faces)
     return replace(mouth, parts=parts)
 
 
-def _percentile_by_cell(cells: Ints, values: Floats, percentile: float) -> Floats:
+def percentile_by_cell(cells: Ints, values: Floats, percentile: float, count: int = 0) -> Floats:
     """(cells,) a percentile over frames of the greatest of each cell's (frames, points) values."""
-    greatest = np.full((len(cells), cells.max() + 1), -1e3, np.float32)
+    greatest = np.full((len(cells), count or cells.max() + 1), -1e3, np.float32)
     flat = cells + greatest.shape[1] * np.arange(len(cells))[:, None]
     np.maximum.at(greatest.reshape(-1), flat.ravel(), values.ravel().astype(np.float32))
     return np.percentile(greatest, percentile, axis=0)

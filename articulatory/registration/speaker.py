@@ -3,40 +3,39 @@
 import numpy as np
 
 from articulatory.core.arrays import Floats
-from articulatory.registration.likelihood import Likelihood, pitched
+from articulatory.registration.likelihood import MEAN_POSE, Anchor, Likelihood, pitched
 from articulatory.registration.regions import Region
 from articulatory.registration.tracking import Tracker, axis_weights
 from articulatory.shape.model import ShapeModel
 from articulatory.shape.mouth import Mouth, moved
 
-ANCHOR_SPREAD = 3.0  # mm between where the face coils put the mouth and where it is
-ANYWHERE = 100.0  # mm, the same without face coils
 EVIDENCE = (0.0, 1.0, 3.0, 8.0)
 CLOSE_ENOUGH = 0.35  # mm of mean residual, about an articulograph's own error
 TRIAL_FRAMES = 1000
 
 
 def fit_speaker(
-    shape: ShapeModel, positions: Floats, regions: dict[str, Region], anchor: Floats | None = None
+    shape: ShapeModel,
+    positions: Floats,
+    regions: dict[str, Region],
+    anchor: Anchor,
+    mean_pose: float = MEAN_POSE,
 ) -> tuple[Mouth, Floats]:
     """A tongue with nothing around it, in the model's frame, and the (4, 4) move of the coils into it.
 
     `positions` are (frames, coils, 3) speech frames whose midsagittal plane is x = 0, with a region for each
-    coil. `anchor` is (2, 3): a point of the face in their frame, and where the model has it.
+    coil. `mean_pose` is how far their mean pose may lie from the model's, in standard deviations.
 
     The coils' means are the best guide to the anatomy. Their movement, which the model was not made of, can
     bend it out of shape, so it counts for only as much as it takes to follow the coils closely.
     """
     mean = positions.mean(axis=0)
     moves = (positions - mean).reshape(len(positions), -1)
-    spread = ANYWHERE if anchor is None else ANCHOR_SPREAD
-    if anchor is None:
-        anchor = np.array([mean.mean(axis=0), shape.core[0, 0].mean(axis=0)])
     trial = positions[:: 1 + len(positions) // TRIAL_FRAMES]
     fits: dict[float, tuple[Mouth, Floats]] = {}
     for evidence in EVIDENCE:
         covariance = moves.T @ moves / len(moves)
-        likelihood = Likelihood(shape, axis_weights(regions), mean, covariance, anchor, spread, evidence)
+        likelihood = Likelihood(shape, axis_weights(regions), mean, covariance, anchor, mean_pose, evidence)
         tongue, to_model = _likeliest(likelihood, regions)
         residual = Tracker(tongue).residual(moved(trial, to_model))
         # A further step must gain a tenth to be worth its odder anatomy.

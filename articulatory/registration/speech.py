@@ -1,6 +1,6 @@
 """The frames that hold speech. Silences hold swallowing, which says nothing about a speaking tongue."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
@@ -9,6 +9,8 @@ from articulatory.core.arrays import Floats, Mask
 from articulatory.core.timing import FRAME_RATE
 from articulatory.ema.preprocessing import bridge_gaps
 from articulatory.ema.recording import TONGUE_COILS, Recording
+from articulatory.registration.consonants import Token
+from articulatory.shape.mouth import moved
 
 SLOWEST = 15.0  # mm/s of the tongue, averaged over a syllable
 
@@ -18,7 +20,20 @@ class SpeechFrames:
     """Speech frames from many recordings of one speaker."""
 
     coils: tuple[str, ...]
-    positions: Floats  # (frames, coils, 3) mm, NaN where missing
+    positions: Floats  # (frames, coils, 3) mm, NaN where missing, in the order in which they were spoken
+    seconds: float  # of speech that they were taken from
+    tokens: list[Token]
+    phones: frozenset[str]  # that were said; none without labels
+
+    def moved(self, matrix: Floats) -> "SpeechFrames":
+        tokens = [token._replace(positions=moved(token.positions, matrix)) for token in self.tokens]
+        return replace(self, positions=moved(self.positions, matrix), tokens=tokens)
+
+    def consonants(self, *coils: str) -> list[Token]:
+        """The tokens that have all these coils, with no others."""
+        at = [self.coils.index(coil) for coil in coils]
+        cut = (token._replace(positions=token.positions[:, at]) for token in self.tokens)
+        return [token for token in cut if np.isfinite(token.positions).all()]
 
     def complete(self, *coils: str) -> Floats:
         """(frames, len(coils), 3) the frames that have all these coils; there may be none."""

@@ -11,13 +11,14 @@ from articulatory.core.arrays import Floats
 from articulatory.core.timing import FRAME_RATE
 from articulatory.ema.recording import Recording
 from articulatory.ema.roles import ROLES
-from articulatory.registration.face import lip_closures
+from articulatory.registration.consonants import Token, consonants
 from articulatory.registration.groups import find_groups
 from articulatory.registration.regluing import Regluing, find_regluings
 from articulatory.registration.speech import SpeechFrames, speech_frames
 
 SAMPLED_RECORDINGS = 100
 SAMPLED_FRAMES = 12_000
+SAMPLED_CONSONANTS = 1000
 
 
 @dataclass(frozen=True)
@@ -45,16 +46,17 @@ class Session:
 
 def survey(
     recordings: Sequence[Recording], eligible: Sequence[int], *, correct_regluing: bool = False
-) -> tuple[Session, SpeechFrames, list[float]]:
-    """The session, a sample of speech frames, and lip closures.
+) -> tuple[Session, SpeechFrames]:
+    """The session, and a sample of its speech.
 
     Whatever is fitted comes from the eligible recordings alone. What is only reported comes from all.
     """
     sampled = {eligible[round(at)] for at in np.linspace(0, len(eligible) - 1, SAMPLED_RECORDINGS)}
-    names, centres, seconds, contents, excerpts, closures = [], [], [], [], [], []
+    names, centres, seconds, contents, excerpts, spoken = [], [], [], [], [], []
     for index in tqdm(range(len(recordings)), "calibrating", unit="file", delay=1, leave=False, disable=None):
         recording = recordings[index]
-        positions = _select(recording, ROLES)[speech_frames(recording)]
+        every = _select(recording, ROLES)
+        positions = every[speech_frames(recording)]
         counts = np.isfinite(positions).sum(axis=0)
         names.append(recording.name)
         centres.append(np.nansum(positions, axis=0) / np.where(counts > len(positions) / 4, counts, np.nan))
@@ -62,8 +64,11 @@ def survey(
         contents.append(_phone_shares(recording))
         if index in sampled:
             kept = positions[:: 1 + len(positions) * len(sampled) // SAMPLED_FRAMES].copy()
-            excerpts.append(Recording(ROLES, np.arange(len(kept)) / FRAME_RATE, kept, recording.name))
-            closures.append(lip_closures(recording))
+            excerpts.append(_excerpt(recording, kept))
+            said = list(consonants(recording))
+            for each in said[:: 1 + len(said) * len(sampled) // SAMPLED_CONSONANTS]:
+                step = 2 + (each.frames.stop - each.frames.start) // 40
+                spoken.append((each, _excerpt(recording, every[each.frames][::step].copy())))
 
     means = np.array(centres)
     fitted = np.where(np.isin(range(len(names)), eligible)[:, None, None], means, np.nan)
@@ -84,11 +89,17 @@ def survey(
         corrections=found if correct_regluing else (),
         groups=tuple(tuple(names[at] for at in group) for group in groups if len(groups) > 1),
     )
-    sample = SpeechFrames(
-        coils, np.concatenate([session.compensate(excerpt).positions for excerpt in excerpts])
+    return session, SpeechFrames(
+        coils,
+        np.concatenate([session.compensate(excerpt).positions for excerpt in excerpts]),
+        sum(seconds[at] for at in sampled),
+        [Token(each.organ, each.closes, session.compensate(excerpt).positions) for each, excerpt in spoken],
+        frozenset().union(*(contents[at] for at in sampled)),
     )
-    lips_moved = any(step.coil.endswith("lip") for step in session.corrections)
-    return session, sample, [] if lips_moved else [closure for some in closures for closure in some]
+
+
+def _excerpt(recording: Recording, positions: Floats) -> Recording:
+    return Recording(ROLES, np.arange(len(positions)) / FRAME_RATE, positions, recording.name)
 
 
 def _select(recording: Recording, coils: tuple[str, ...]) -> Floats:

@@ -1,17 +1,19 @@
 """Fitting the pose to the coils, a whole utterance at a time (thesis, section 5.4)."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.linalg import solveh_banded
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from articulatory.core.arrays import Floats
+from articulatory.core.arrays import Floats, Mask
 from articulatory.core.errors import InputError
+from articulatory.ema.preprocessing import bridge_gaps
 from articulatory.ema.recording import FACE_COILS, LATERAL_COILS, Recording
 from articulatory.registration.face import track_face
 from articulatory.registration.plausibility import plausibility, pose_precision
+from articulatory.registration.walls import Walls
 from articulatory.shape.mouth import Mouth
 from articulatory.tract.channels import POSE, Channel
 
@@ -36,7 +38,7 @@ class Tracker:
     """
 
     def __init__(self, mouth: Mouth) -> None:
-        at = list(mouth.coils.values())
+        self.mouth, at = mouth, list(mouth.coils.values())
         self.rest = mouth.base[at]
         self.projections = mouth.placement[:3, :3] * axis_weights(mouth.coils)[:, None]
         self.slopes = np.einsum("pcx,cxy->pcy", mouth.basis[:, at], self.projections)
@@ -51,13 +53,29 @@ class Tracker:
         stiffness = np.ones(len(positions))
         pose = self.solve(positions, stiffness, coherence)
         for _ in range(STIFFENINGS):
-            blocks = np.split(pose, range(BLOCK, len(pose), BLOCK))
-            wrong = ~np.concatenate([self._limits.holds(block, MARGIN) for block in blocks])
+            wrong = self._implausible(pose, MARGIN)
             if not wrong.any():
                 break
             stiffness *= 2 ** gaussian_filter1d(maximum_filter1d(wrong.astype(float), 7), 3)
             pose = self.solve(positions, stiffness, coherence)
         return pose
+
+    def cleared(self, pose: Floats, jaw: Floats) -> Floats:
+        """The poses with the tongue out of teeth, palate and pharynx, as far as it stays plausible."""
+        dents = self._walls.cleared(pose, bridge_gaps(jaw)) - pose
+        for _ in range(STIFFENINGS):
+            if not (wrong := self._implausible(pose + dents, MARGIN / 2)).any():
+                break
+            dents *= 1 - 0.2 * gaussian_filter1d(maximum_filter1d(wrong.astype(float), 5), 1.5)[:, None]
+        return pose + dents
+
+    @cached_property
+    def _walls(self) -> Walls:
+        return Walls(self.mouth, self.slopes.reshape(len(self.slopes), -1))
+
+    def _implausible(self, pose: Floats, margin: float) -> Mask:
+        blocks = np.split(pose, range(BLOCK, len(pose), BLOCK))
+        return ~np.concatenate([self._limits.holds(block, margin) for block in blocks])
 
     def solve(self, positions: Floats, stiffness: Floats, coherence: float) -> Floats:
         """The pose of least energy, with the bias in each frame multiplied by `stiffness`."""
@@ -109,19 +127,31 @@ def tongue_positions(recording: Recording, mouth: Mouth) -> Floats:
     return recording.select(tuple(mouth.coils))
 
 
-def track_channels(recording: Recording, mouth: Mouth, *, partial: bool = False) -> dict[str, Channel]:
-    """The pose and the face coils for a prepared recording.
+def track_channels(
+    recording: Recording, mouth: Mouth, *, partial: bool = False, solid: bool = True
+) -> dict[str, Channel]:
+    """The pose and the face coils for a prepared recording. No label has a say in the pose.
 
     The pose is NaN where any tongue coil has a long dropout or, if `partial`, only where all have.
+    If the mouth is `solid`, the tongue between the coils gives way to it. Else the pose is the thesis's.
     """
     positions = tongue_positions(recording, mouth)
     pose = tracker(mouth).fit(positions)
     missing = np.isnan(positions).any(axis=2)
-    pose[np.all(missing, axis=1) if partial else np.any(missing, axis=1)] = np.nan
-    return {POSE: Channel(pose, "inferred")} | track_face(recording, mouth, pose, partial=partial)
+    lost = np.all(missing, axis=1) if partial else np.any(missing, axis=1)
+    face = track_face(recording, mouth, np.where(lost[:, None], np.nan, pose), partial=partial)
+    if solid and not lost.all():
+        jaw = face["jaw"].values
+        pose = tracker(mouth).cleared(
+            pose, jaw if np.isfinite(jaw).any() else mouth.closed["jaw"] + 0 * pose[:, :1]
+        )
+    pose[lost] = np.nan
+    return {POSE: Channel(pose, "inferred")} | face
 
 
-def track(recording: Recording, mouth: Mouth, *, partial: bool = False) -> tuple[Floats, Floats]:
+def track(
+    recording: Recording, mouth: Mouth, *, partial: bool = False, solid: bool = True
+) -> tuple[Floats, Floats]:
     """The same as arrays: (frames, pose weights), and (frames, 3, 3) for jaw, upper lip and lower lip."""
-    channels = track_channels(recording, mouth, partial=partial)
+    channels = track_channels(recording, mouth, partial=partial, solid=solid)
     return channels[POSE].values, np.stack([channels[coil].values for coil in FACE_COILS], axis=1)

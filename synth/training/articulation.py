@@ -131,7 +131,7 @@ def _track(path: Path, take: Utterance, frame: object, corrected: bool, corpus: 
     """The coils' own streams are `corrected` only where a model learns them, never where it is scored."""
     calibration = _calibration(folder)
     recording = calibration.compensate(load_coils(take, corpus))
-    pose, face = track(recording, calibration.mouth)
+    pose, face = track(recording, calibration.mouth, solid=False)  # speaking makes the mouth solid itself
     raw = calibration.session.compensate(load_coils(take, replace(corpus, cutoff=0)), corrected=corrected)
     streams = {POSE: pose @ _metric(calibration.mouth), FACE: face.reshape(len(face), -1), **raw.tracks()}
     if calibration.velum:

@@ -1,0 +1,136 @@
+"""The palate's midline, from where the tongue closes against it, and from anatomy where it never does.
+
+The palate's distance from the model's is a Gaussian process along the mouth. Each stop says that the tongue
+touched it somewhere, each sibilant that it nearly did, and no coil can have gone through it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from articulatory.core.arrays import Floats
+from articulatory.registration.consonants import Token
+from articulatory.registration.palate import VAULT, percentile_by_cell
+from articulatory.shape.contact import Roof
+from articulatory.shape.mesh import Mesh
+from articulatory.shape.mouth import Mouth
+from articulatory.tract.articulations import BODY, TIP
+from articulatory.tract.measures import outlines
+
+# Standard deviations in mm of a palate from the model's: all of it, and its form at the gum and in the vault.
+PLACEMENT, RIDGE, DOME = 1.5, 1.2, 3.0
+LENGTH = 13.0  # mm along the mouth over which the form changes
+CLOSING = 0.75  # share of the stops that the palate is put low enough to meet: some fail, and fits err
+SCATTER = 0.4  # mm, the scale of the asymmetric Laplace distribution of their gaps
+CHANNEL = 1.5  # mm of gap in a sibilant
+SIBILANT = 0.25  # of a stop's weight, as the groove is narrower than coils can show
+FAILED = 6.0  # mm of gap at which a stop has lost half its weight
+INDEPENDENT = 12  # tokens of one kind that any number count as, since they share the fit's errors
+CLEARED = 99.8  # percentile of the coils' and the surface's height that the palate leaves room for
+SINK = 1.0  # mm by which the surface between the coils, which is inferred, may pass it
+VELAR_RISE = 5.5  # mm above its median
+ITERATIONS = 40
+
+
+class Vault(NamedTuple):
+    """In the model's frame."""
+
+    depths: Floats  # (cells,) mm behind the incisors, a mm apart
+    lift: Floats  # (cells,) mm above the palate that it was estimated from
+    deviation: Floats  # (cells,) mm, the standard deviation of its height
+
+
+def estimate_vault(
+    mouth: Mouth, pose: Floats, coils: Floats, tokens: Sequence[Token], poses: Sequence[Floats]
+) -> Vault:
+    """From speech frames' `pose` and (frames, coils, 3), and from tokens, each with its frames' poses."""
+    palate, lines = mouth.parts["palate"], outlines(mouth).tongue
+    depths = np.arange(np.ceil(palate.vertices[:, 1].min()) + 2, palate.vertices[:, 1].max() - 4)
+    roof = Roof.of(palate).height(np.full(len(depths), mouth.base[:, 0].mean()), depths)
+    level = 1 / np.hypot(1, np.gradient(roof))  # mm of gap for each mm of height
+
+    def above(y: Floats, z: Floats, percentile: float) -> Floats:
+        """(cells,) mm above the roof that (frames, points) get."""
+        cells = np.rint(y - depths[0]).astype(int).clip(-1, len(depths)) + 1
+        rise = z - np.interp(y, depths, roof)
+        return percentile_by_cell(cells, rise, percentile, len(depths) + 2)[1:-1]
+
+    def outline(pose: Floats, *organs: str) -> Floats:
+        return np.concatenate([np.insert(pose, 0, 1, axis=1) @ lines[organ] for organ in organs], axis=2)
+
+    tops = np.array([above(*outline(at, each.organ), 100) for each, at in zip(tokens, poses, strict=True)])
+    tops = tops.reshape(-1, len(depths))
+    over = tops.max(axis=1) > -100
+    kinds = [(each.organ, each.closes) for each, kept in zip(tokens, over, strict=True) if kept]
+    tops, closes = tops[over], np.array([closes for _, closes in kinds], bool)
+    weights = np.array([min(1.0, INDEPENDENT / kinds.count(kind)) for kind in kinds])
+    weights *= np.where(closes, 1, SIBILANT)
+    # A coil stands for the 3 mm around it.
+    around = (coils[..., 1:2] + [-1, 0, 1]).reshape(len(coils), -1)
+    rise = (coils[..., 2] - np.interp(coils[..., 1], depths, roof)).repeat(3, axis=1)
+    floors = [
+        (above(around, rise + np.interp(around, depths, roof), CLEARED), 20.0),
+        (above(*outline(pose, TIP, BODY), CLEARED) - SINK, 0.5),
+    ]
+
+    spread = np.interp(depths - depths[0], [0, 28], [RIDGE, DOME])
+    alike = np.exp(-0.5 * ((depths[:, None] - depths) / LENGTH) ** 2)
+    rough = 0.5**2 * np.exp(-0.5 * ((depths[:, None] - depths) / (LENGTH / 3)) ** 2)
+    prior = np.linalg.inv(
+        PLACEMENT**2 + np.outer(spread, spread) * alike + rough + 1e-4 * np.eye(len(depths))
+    )
+    lift, pressed = np.zeros(len(depths)), np.zeros((len(floors), len(depths)))
+    for _ in range(ITERATIONS):
+        gaps = (lift - tops) * level
+        least = gaps.min(axis=1)
+        slopes = np.exp((least[:, None] - gaps).clip(-20) / 0.4)
+        slopes *= level / slopes.sum(axis=1, keepdims=True)
+        errors = least - CHANNEL * ~closes
+        side = np.where(closes, np.where(errors > 0, CLOSING, 1 - CLOSING), 0.5)
+        firmness = weights * side / SCATTER / np.hypot(errors, 0.3) / (1 + (errors.clip(0) / FAILED) ** 2)
+        precision = prior + slopes.T * firmness @ slopes
+        force = -prior @ lift - slopes.T @ (firmness * errors)
+        for (floor, hardness), lately in zip(floors, pressed, strict=True):
+            lately[:] = np.maximum(0.7 * lately, floor > lift)  # or the steps would bounce off it
+            precision += np.diag(hardness * lately)
+            force += hardness * (floor - lift).clip(0)
+        lift += 0.7 * np.linalg.solve(precision, force)
+
+    variance = np.diag(np.linalg.inv(prior + slopes.T * weights @ slopes))
+    # Whatever the number of stops, the tongue that touches is itself inferred, the more so far from a coil.
+    beyond = (depths - np.percentile(coils[..., 1], 99.5)).clip(0)
+    return Vault(depths, lift, np.sqrt(variance + 0.6**2 + (0.1 * beyond) ** 2))
+
+
+def with_vault(mouth: Mouth, vault: Vault) -> Mouth:
+    """Teeth, lips and the palate's sides go with its front edge."""
+    across = mouth.parts["palate"].vertices[:, 0]
+    parts, edge = {}, vault.lift[0]
+    for name, part in mouth.parts.items():
+        x, y, _ = part.vertices.T
+        inside = np.exp(-(((x - across.mean()) / (0.35 * np.ptp(across))) ** 4)) * (name in VAULT)
+        rise = edge + inside * (np.interp(y, vault.depths, vault.lift) - edge)
+        parts[name] = Mesh(part.vertices + rise[:, None] * [0, 0, 1], part.faces)
+    return replace(mouth, parts=parts)
+
+
+def likely_stops(positions: Floats, dorsum: int, seconds: float) -> list[Token]:
+    """Tokens for speech without labels, from (frames, coils, 3) that span these seconds in order.
+
+    Most seconds of speech hold a closure of the tip. A velar is rarer, and lifts the `dorsum` coil far.
+    """
+
+    def stretches(length: float) -> list[Floats]:
+        edges = np.linspace(0, len(positions), 1 + int(np.clip(seconds / length, 1, 60))).astype(int)
+        return [positions[start:end] for start, end in pairwise(edges) if start < end]
+
+    def highest(stretch: Floats, coil: int) -> Floats:
+        return stretch[np.argsort(-stretch[:, coil, 2])[: 3 + len(stretch) // 10]]
+
+    usual = np.median(positions[:, dorsum, 2])
+    tips = [Token(TIP, True, highest(each, 0)) for each in stretches(1.0)]
+    backs = [highest(each, dorsum) for each in stretches(3.0)]
+    return tips + [Token(BODY, True, each) for each in backs if each[0, dorsum, 2] > usual + VELAR_RISE]

@@ -1,0 +1,84 @@
+"""Keeping a fitted tongue out of teeth, palate and pharynx. None of this reads a label."""
+
+from dataclasses import replace
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+
+from articulatory.core.arrays import Floats
+from articulatory.shape.contact import chunks, contact
+from articulatory.shape.jaw import before_opening
+from articulatory.shape.mesh import Mesh
+from articulatory.shape.mouth import Mouth, moved
+from articulatory.tract.solid import STEP, Limits, Obstacles
+
+THROAT = 1.0  # mm that are left between the tongue's root, which no coil shows, and the pharynx
+HOLD = 60.0  # stiffness of a coil's place, against 1 for the tongue's mean square movement
+FORWARD, WIDER = 2.0, 0.06  # standard deviations of the teeth from the model's: mm, and a share of the width
+TRIAL_FRAMES = 150
+
+
+class Walls(Obstacles):
+    """The obstacles of a tongue that is held at its coils, so that it gives way between and beside them."""
+
+    def __init__(self, mouth: Mouth, slopes: Floats) -> None:
+        """`slopes` are (pose weights, the coils' observed axes)."""
+        super().__init__(mouth)
+        self.to_model = np.linalg.inv(mouth.placement)
+        self.stiffness = np.float32(0.3 * contact(mouth).stiffness + HOLD * slopes @ slopes.T)
+
+    def cleared(self, pose: Floats, jaw: Floats) -> Floats:
+        """The nearest (frames, pose weights) that stay out, with the jaw's coil at (frames, 3)."""
+        pose, none = np.array(pose, np.float32), np.zeros((len(pose), 1), np.float32)
+        limits = Limits(np.float32(moved(jaw, self.to_model)), none, none + THROAT)
+        for block in chunks(pose, STEP):
+            pose[block] = self.kept_out(pose[block], limits.at(block))
+        return pose
+
+
+def tooth_depth(mouth: Mouth, pose: Floats, jaw: Floats) -> Floats:
+    """(frames,) mm by which any tooth is inside the tongue, at the deepest of all vertices near the teeth."""
+    teeth = _teeth(mouth)
+    near = np.flatnonzero(teeth.mouth.base[:, 1] < teeth.mouth.parts["upper_teeth"].vertices[:, 1].max() + 10)
+    modes = contact(mouth).modes.take(near, axis=2)
+    points = modes[:, :1] + np.float32(pose) @ modes[:, 1:]
+    return _depths(teeth, points, moved(jaw, np.linalg.inv(mouth.placement))).max(axis=1, initial=0)
+
+
+_teeth = lru_cache(maxsize=4)(Obstacles)
+
+
+def _depths(teeth: Obstacles, points: Floats, jaw: Floats) -> Floats:
+    lower = teeth.lower.gaps(*before_opening(points, jaw, teeth.mouth))[0]
+    return -np.minimum(teeth.upper.gaps(*points)[0], lower)
+
+
+def standing_clear(mouth: Mouth, pose: Floats, jaw: Floats) -> Mouth:
+    """The mouth, in the model's frame, with its teeth as far forward and apart as these frames need."""
+    known = np.flatnonzero(np.isfinite(jaw).all(axis=1))
+    known = known[:: 1 + len(known) // TRIAL_FRAMES]
+    teeth, middle = Obstacles(mouth), mouth.base[:, 0].mean()
+    x, y, z = teeth.modes[1][:, :1] + np.float32(pose[known]) @ teeth.modes[1][:, 1:]
+    front = teeth.modes[1][1, 0] < teeth.modes[1][1, 0].min() + 8
+
+    def cost(change: tuple[float, float]) -> float:
+        forward, wider = change
+        points = np.float32([middle + (x - middle) / (1 + wider), y + forward, z])
+        depths = _depths(teeth, points, jaw[known]).clip(0)
+        squares = sum((depths[:, part].max(axis=1, initial=0) ** 2).sum() for part in (front, ~front))
+        return 8 * squares / max(len(known), 1) + (forward / FORWARD) ** 2 + (wider / WIDER) ** 2
+
+    forward = wider = 0.0
+    for steps in ([0, 1, 2, 3], [-0.5, 0, 0.5], [-0.25, 0, 0.25]):
+        trials = product(forward + FORWARD * np.array(steps), wider + WIDER * np.array(steps))
+        forward, wider = min(trials, key=cost)
+    gum = mouth.parts["palate"].vertices[:, 1].min()
+    parts = {}
+    for name, part in mouth.parts.items():
+        across, along, up = part.vertices.T
+        # The palate stretches just behind the gum, and so stays where the stops have put it.
+        shift = forward * (np.interp(along - gum, [0, 9], [1, 0]) if name in ("palate", "nasal_floor") else 1)
+        points = np.column_stack([middle + (across - middle) * (1 + wider), along - shift, up])
+        parts[name] = part if name == "pharynx" else Mesh(points, part.faces)
+    return replace(mouth, parts=parts)
