@@ -14,7 +14,7 @@ class Reference:
         self.basis = (mouth.basis[:, self.at] @ mouth.placement[:3, :3] * self.weights).reshape(
             len(mouth.basis), -1
         )
-        self.precision = pose_precision(mouth.base, mouth.basis, mouth.faces)
+        self.precision = pose_precision(mouth)
 
     def targets(self, positions):
         moves = (positions - self.mouth.base[self.at]) @ self.mouth.placement[:3, :3]

@@ -10,6 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from articulatory.core.arrays import Floats
+from articulatory.registration.fitting import ANYWHERE, FACE_SPREAD
+from articulatory.registration.likelihood import Anchor
 from articulatory.registration.regions import Region, coil_regions
 from articulatory.registration.speaker import fit_speaker
 from articulatory.registration.tracking import Tracker
@@ -23,11 +25,11 @@ FURTHER = {"T4": 0.0, "TL": 15.0, "TR": -15.0}  # mm to the left; each goes to i
 LAYOUTS = ("T1 T3", "T1 T2 T3", "T1 T2 T3 T4", "T1 T2 T3 TL TR")
 
 
-def vertex_error(shape: ShapeModel, meshes: Floats, coils: dict[str, int], anchor: Floats | None) -> float:
+def vertex_error(shape: ShapeModel, meshes: Floats, coils: dict[str, int], spread: float) -> float:
     positions = meshes[:, list(coils.values())]
     positions[:, [coil not in ("TL", "TR") for coil in coils], 0] = 0
     regions = {coil: Region(np.array([at]), np.zeros(1), np.zeros(1)) for coil, at in coils.items()}
-    tongue, to_model = fit_speaker(shape, positions, regions, anchor)
+    tongue, to_model = fit_speaker(shape, positions, regions, Anchor(np.zeros(3), np.zeros(3), np.full(3, spread)))
     pose = Tracker(tongue).fit(moved(positions, to_model), coherence=0)
     return np.linalg.norm(moved(tongue.vertices(pose), np.linalg.inv(to_model)) - meshes, axis=2).mean()
 
@@ -44,13 +46,12 @@ def main() -> None:
     for speaker in range(1, len(real.speakers)):
         shape, meshes = build_model(np.delete(real.shapes, speaker, 0), real.faces), real.shapes[speaker]
         at = MIDLINE | {coil: region.vertices[0] for coil, region in coil_regions(shape, FURTHER).items()}
-        same_origin = np.zeros((2, 3))
         row = [
-            vertex_error(shape, meshes, {coil: at[coil] for coil in each.split()}, same_origin)
+            vertex_error(shape, meshes, {coil: at[coil] for coil in each.split()}, FACE_SPREAD)
             for each in LAYOUTS
         ]
         baseline = np.linalg.norm(shape.core[0, 0] - meshes, axis=2).mean()
-        rows.append([baseline, *row, vertex_error(shape, meshes, MIDLINE, None)])
+        rows.append([baseline, *row, vertex_error(shape, meshes, MIDLINE, ANYWHERE)])
         print(f"{real.speakers[speaker]:21}", *(f"{error:16.2f}" for error in rows[-1]), flush=True)
     print(f"{'all':21}", *(f"{error:16.2f}" for error in np.mean(rows, axis=0)))
 

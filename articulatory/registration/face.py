@@ -3,6 +3,7 @@
 import numpy as np
 
 from articulatory.core.arrays import Floats
+from articulatory.core.phones import describe
 from articulatory.ema.recording import LIP_COILS, Recording
 from articulatory.registration.speech import SpeechFrames
 from articulatory.shape.mouth import Mouth
@@ -15,7 +16,7 @@ USUAL_OPENING = 4.0  # mm of jaw opening under the mean tongue
 JAW_PER_TONGUE = 0.5  # mm of jaw for each mm that the front of the tongue sinks
 LIP_PER_JAW = 1.6  # mm of lower lip for each mm of jaw
 PRESSING = 0.8  # mm by which one closure may be tighter than the next
-NARROWEST = 2.5  # mm between the lips at their nearest, in speech that never closes them
+NARROWEST = 2.5  # mm between the lips at their nearest, as in f and u, in speech that never closes them
 LIP_CLOSING = 3.5  # mm, at the least, that the lips move in a closure beyond what the jaw gives
 OPENING = np.array([0, 0.4, -1])  # the incisors swing down and back
 
@@ -55,7 +56,8 @@ def _meeting(sample: SpeechFrames) -> float:
         room = np.percentile(parted, 10) - 1 if parted else np.inf
         return min(meeting, max(room, np.median(shut)), np.percentile(aperture, 30))
     if sample.phones:
-        return aperture.min() - NARROWEST
+        near = any(describe(phone).keys() & {"labiodental", "rounding"} for phone in sample.phones)
+        return aperture.min() - NARROWEST * (1 if near else 2)
     # The jaw alone brings the lips near in s. In p, b and m they also move to each other by themselves.
     if len(face := sample.complete(*LIP_COILS, "jaw")):
         own = _aperture(face) + face[:, 2, 2]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from articulatory.core.arrays import Floats, Ints, Mask
 from articulatory.shape.mesh import rim
@@ -11,6 +12,7 @@ from articulatory.shape.model import PRIOR_BOX
 from articulatory.shape.mouth import Mouth
 
 VOLUME_RANGE = (0.75, 1.3)  # of the speaker's mean tongue
+GROOVE_SPREAD = 0.5  # mm, root mean square, that cost the same as one standard deviation of a weight
 VOLUME_SPREAD = 0.07  # the change of volume that costs as much as one standard deviation of a weight
 
 
@@ -56,13 +58,29 @@ def plausibility(mouth: Mouth) -> Plausibility:
     return Plausibility(volumes / volumes[0, 0], facings)
 
 
-def pose_precision(base: Floats, basis: Floats, faces: Ints) -> Floats:
-    """(pose weights, pose weights) the model's own prior, plus that muscle keeps its volume."""
-    corners, (left, right) = _corners(np.concatenate([[base], basis]), faces)
+def pose_precision(mouth: Mouth) -> Floats:
+    """(pose weights, pose weights) the model's own prior, a steady volume, and sides that follow."""
+    level = mouth.in_model_frame()
+    base, basis = level.base, level.basis
+    corners, (left, right) = _corners(np.concatenate([[base], basis]), mouth.faces)
     normals = np.cross(left[0], right[0])
     turns = np.cross(left[1:], right[0]) + np.cross(left[0], right[1:])
     growth = (corners[1:] * normals + corners[0] * turns).sum(axis=(1, 2)) / (corners[0] * normals).sum()
-    return np.eye(len(basis)) + np.outer(growth, growth) / VOLUME_SPREAD**2
+    return np.eye(len(basis)) + np.outer(growth, growth) / VOLUME_SPREAD**2 + _grooving(base, basis)
+
+
+def _grooving(base: Floats, basis: Floats) -> Floats:
+    """The cost of the upper surface's sides moving otherwise than the midline beside them.
+
+    Without it, coils on the midline are met by deepening the groove, and the sides stand up like horns.
+    """
+    aside = np.abs(base[:, 0] - base[:, 0].mean())
+    upper = base[:, 2] > np.percentile(base[:, 2], 60)
+    middle = np.flatnonzero(upper & (aside <= max(np.percentile(aside[upper], 5), 1.5)))
+    sides = np.flatnonzero(upper & (aside > 0.3 * aside.max()))
+    beside = middle[KDTree(base[middle, 1:2]).query(base[sides, 1:2])[1]]
+    rises = basis[:, sides, 2] - basis[:, beside, 2]
+    return rises @ rises.T / max(len(sides), 1) / GROOVE_SPREAD**2
 
 
 def _corners(modes: Floats, faces: Ints) -> tuple[Floats, tuple[Floats, Floats]]:

@@ -42,7 +42,7 @@ class Tracker:
         self.rest = mouth.base[at]
         self.projections = mouth.placement[:3, :3] * axis_weights(mouth.coils)[:, None]
         self.slopes = np.einsum("pcx,cxy->pcy", mouth.basis[:, at], self.projections)
-        self.precision = pose_precision(mouth.base, mouth.basis, mouth.faces)
+        self.precision = pose_precision(mouth)
         self._pulls = np.stack([_bands(slope @ slope.T) for slope in self.slopes.swapaxes(0, 1)])
         limits = plausibility(mouth)
         facing = limits.facing(self._trial_poses())
