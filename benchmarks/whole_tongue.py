@@ -29,7 +29,9 @@ def vertex_error(shape: ShapeModel, meshes: Floats, coils: dict[str, int], sprea
     positions = meshes[:, list(coils.values())]
     positions[:, [coil not in ("TL", "TR") for coil in coils], 0] = 0
     regions = {coil: Region(np.array([at]), np.zeros(1), np.zeros(1)) for coil, at in coils.items()}
-    tongue, to_model = fit_speaker(shape, positions, regions, Anchor(np.zeros(3), np.zeros(3), np.full(3, spread)))
+    tongue, to_model = fit_speaker(
+        shape, positions, regions, Anchor(np.zeros(3), np.zeros(3), np.full(3, spread))
+    )
     pose = Tracker(tongue).fit(moved(positions, to_model), coherence=0)
     return np.linalg.norm(moved(tongue.vertices(pose), np.linalg.inv(to_model)) - meshes, axis=2).mean()
 

@@ -11,6 +11,7 @@ from articulatory.core.arrays import Floats
 from articulatory.registration.diphones import PROGRESS, Diphone
 from articulatory.registration.plausibility import VOLUME_RANGE
 from articulatory.registration.quality import Quality
+from articulatory.shape.contact import Roof
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.midline import midline, section
 from articulatory.shape.model import PRIOR_BOX
@@ -55,7 +56,7 @@ def plot_weights(quality: Quality, mouth: Mouth) -> Figure:
     return figure
 
 
-def plot_palate(quality: Quality, mouth: Mouth) -> Figure:
+def plot_palate(quality: Quality, mouth: Mouth, uncertainty: Floats | None) -> Figure:
     mouth = mouth.in_model_frame()
     figure = Figure(figsize=(10, 6), layout="constrained")
     panel = figure.subplots()
@@ -66,6 +67,10 @@ def plot_palate(quality: Quality, mouth: Mouth) -> Figure:
         color, label = (INK, name) if name == "palate" else (LIMIT, None)
         cut = section(part, 0, mouth.base[:, 0].mean() + 0.01)
         panel.add_collection(LineCollection(list(cut[..., 1:]), color=color, label=label))
+    if uncertainty is not None:
+        y, deviation = uncertainty.T
+        z = Roof.of(mouth.parts["palate"]).height(0 * y + mouth.base[:, 0].mean(), y)
+        panel.fill_between(y, z - 2 * deviation, z + 2 * deviation, color=INK, alpha=0.12, linewidth=0)
     coils = mouth.coil_positions(quality.pose[:: 1 + len(quality.pose) // 3000])
     panel.plot(*coils.reshape(-1, 3)[:, 1:].T, ".", color=COIL, markersize=1.5, label="fitted coils")
     for coil, (_, y, z) in zip(mouth.coils, coils.mean(axis=0), strict=True):

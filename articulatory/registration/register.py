@@ -10,6 +10,7 @@ from articulatory.ema.recording import VELUM, Recording
 from articulatory.registration.calibration import Calibration, calibrate
 from articulatory.registration.diphones import Diphone, add_diphones
 from articulatory.registration.quality import Quality, residuals
+from articulatory.registration.speech import speech_frames
 from articulatory.registration.tracking import track_channels
 from articulatory.shape.model import ShapeModel, built_in_shape
 from articulatory.tract.animation import Animation, Clip
@@ -25,7 +26,7 @@ class Fit(NamedTuple):
     name: str
     seconds: float
     mean_error: float  # mm, in speech
-    largest_error: float
+    largest_error: float  # of any one coil in a frame of speech
     dropouts: float  # % of the frames
 
 
@@ -52,10 +53,11 @@ class Registration:
                 channels[VELUM] = Channel(velum.opening(recording), "measured")
             tongue = Animation(mouth, channels, lambda: self.shape, each.timeline)
             self._qualities.append(Quality.of(recording, mouth, tongue.pose, step=step))
-            distance = residuals(recording, mouth, tongue.pose).mean(axis=1)
+            errors = residuals(recording, mouth, tongue.pose)
+            distance = errors.mean(axis=1)
             add_diphones(self.diphones, each.phones, tongue.pose, distance)
-            speech = self._qualities[-1].residuals
-            mean, worst = (speech.mean(), np.nanmax(distance)) if len(speech) else (np.nan, np.nan)
+            speech = errors[speech_frames(recording) & ~np.isnan(distance)]
+            mean, worst = (speech.mean(), speech.max()) if len(speech) else (np.nan, np.nan)
             self.fits.append(Fit(each.name, each.times[-1], mean, worst, 100 * np.isnan(distance).mean()))
             yield Clip(tongue, each.audio, each.sample_rate, NOTE, each)
 

@@ -53,6 +53,7 @@ def survey(
     """
     sampled = {eligible[round(at)] for at in np.linspace(0, len(eligible) - 1, SAMPLED_RECORDINGS)}
     names, centres, seconds, contents, excerpts, spoken = [], [], [], [], [], []
+    heard: set[str] = set()
     for index in tqdm(range(len(recordings)), "calibrating", unit="file", delay=1, leave=False, disable=None):
         recording = recordings[index]
         every = _select(recording, ROLES)
@@ -65,6 +66,7 @@ def survey(
         if index in sampled:
             kept = positions[:: 1 + len(positions) * len(sampled) // SAMPLED_FRAMES].copy()
             excerpts.append(_excerpt(recording, kept))
+            heard |= set(contents[-1]) if recording.timeline.ipa else set()
             said = list(consonants(recording))
             for each in said[:: 1 + len(said) * len(sampled) // SAMPLED_CONSONANTS]:
                 step = 2 + (each.frames.stop - each.frames.start) // 40
@@ -94,7 +96,7 @@ def survey(
         np.concatenate([session.compensate(excerpt).positions for excerpt in excerpts]),
         sum(seconds[at] for at in sampled),
         [Token(each.organ, each.closes, session.compensate(excerpt).positions) for each, excerpt in spoken],
-        frozenset().union(*(contents[at] for at in sampled)),
+        frozenset(heard),
     )
 
 

@@ -38,15 +38,19 @@ class Walls(Obstacles):
 
 
 def tooth_depth(mouth: Mouth, pose: Floats, jaw: Floats) -> Floats:
-    """(frames,) mm by which any tooth is inside the tongue, at the deepest of all vertices near the teeth."""
-    teeth = _teeth(mouth)
-    near = np.flatnonzero(teeth.mouth.base[:, 1] < teeth.mouth.parts["upper_teeth"].vertices[:, 1].max() + 10)
-    modes = contact(mouth).modes.take(near, axis=2)
+    """(frames,) mm by which any tooth is inside the tongue: by every vertex near them, not by the probes."""
+    teeth, modes = _beside_teeth(mouth)
     points = modes[:, :1] + np.float32(pose) @ modes[:, 1:]
-    return _depths(teeth, points, moved(jaw, np.linalg.inv(mouth.placement))).max(axis=1, initial=0)
+    shut = np.isnan(jaw).any(axis=1, keepdims=True)
+    jaw = moved(np.where(shut, mouth.closed["jaw"], jaw), np.linalg.inv(mouth.placement))
+    return np.where(shut[:, 0], np.nan, _depths(teeth, points, np.float32(jaw)).max(axis=1, initial=0))
 
 
-_teeth = lru_cache(maxsize=4)(Obstacles)
+@lru_cache(maxsize=4)
+def _beside_teeth(mouth: Mouth) -> tuple[Obstacles, Floats]:
+    teeth, modes = Obstacles(mouth), contact(mouth).modes
+    gaps = -_depths(teeth, modes[:, :1], teeth.mouth.closed["jaw"][None])[0]
+    return teeth, modes[:, :, gaps < 3 * np.linalg.norm(modes[:, 1:], axis=(0, 1)).clip(2)]
 
 
 def _depths(teeth: Obstacles, points: Floats, jaw: Floats) -> Floats:

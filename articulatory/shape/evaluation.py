@@ -32,6 +32,9 @@ class Evaluation:
     specificity: dict[str, Floats]  # by mode
     phone_specificity: dict[str, Floats]  # by phone, over the number of anatomy weights
     fixed_sizes: dict[str, int]  # by mode
+    speakers: tuple[str, ...]
+    phones: tuple[str, ...]
+    imputed: tuple[str, ...]  # each missing mesh's speaker and phone
 
 
 def evaluate(collection: Collection, *, samples: int = 1000) -> Evaluation:
@@ -75,6 +78,12 @@ def evaluate(collection: Collection, *, samples: int = 1000) -> Evaluation:
         specificity,
         phone_specificity,
         dict(zip(MODES, fixed, strict=True)),
+        collection.speakers,
+        collection.phones,
+        tuple(
+            f"{collection.speakers[one]} {collection.phones[at]}"
+            for one, at in np.argwhere(~collection.recorded)
+        ),
     )
 
 

@@ -29,12 +29,22 @@ def rows(evaluation: Evaluation) -> list[tuple[str, int, float, float, float]]:
     return table
 
 
+def describe_data(evaluation: Evaluation) -> str:
+    speakers, phones, imputed = evaluation.speakers, evaluation.phones, evaluation.imputed
+    which = f" ({', '.join(imputed)}), which help to build each model but are never a target" * bool(imputed)
+    return (
+        f"Speakers: {len(speakers)}. Phones: {len(phones)} ({' '.join(phones)})."
+        f" Meshes: {len(speakers) * len(phones) - len(imputed)} given and {len(imputed)} imputed{which}."
+    )
+
+
 def save_evaluation(evaluation: Evaluation, title: str, path: Path) -> None:
     if path.suffix.lower() == ".json":
         write_text(path, json.dumps(vars(evaluation), indent=1, default=np.ndarray.tolist))
         return
     fixed = " and ".join(f"{size} {mode}" for mode, size in evaluation.fixed_sizes.items())
-    report = Report(f"Shape models of {title}").figure(
+    report = Report(f"Shape models of {title}").text(describe_data(evaluation))
+    report.figure(
         plot_measures(evaluation),
         "Compactness is the variance explained. Generalisation is the mean vertex error on a speaker or "
         "phone left out of the model. Specificity is the distance from random tongues to the closest real "

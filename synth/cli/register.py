@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_outputs(parser, f"{' '.join(suffixes())}, where {NAME} stands for each recording's name")
     add("--report", type=Path, metavar="FILE", help="an .html report (written anyway if there is no -o)")
     add("--plots", type=between(0, 10_000), default=3, metavar="N", help="recordings plotted in it (3)")
+    add("--free-anatomy", action="store_true", help="in the report, compare a fit whose anatomy may change")
     add("--shape", type=Path, metavar="MODEL", help="a shape model (default: built in)")
     add("--palate", type=Path, metavar="FILE", help="a mesh or a trace (default: estimated from speech)")
     add("--palate-coil", metavar="COIL", help="the coil that drew the trace, if that is an EMA recording")
@@ -73,16 +74,16 @@ def run(options: argparse.Namespace) -> None:
                     save(clip, path)
                     mark_results([path], homes)
         summary = registration.quality.summary()
-        print(
-            f"{speaker}: mean residual {summary['residual_mm']:.2f} mm,"
-            f" plausible shapes in {summary['plausible_share']:.1%} of the speech frames."
-        )
+        closing = f", {summary['closing_share']:.0%} of the stops close" if "closing_share" in summary else ""
+        print(f"{speaker}: mean residual {summary['residual_mm']:.2f} mm{closing}.")
         if summary["residual_mm"] > POOR_FIT:
             log.warning("That is a poor fit. Check the coils' roles, and that %s is one speaker.", speaker)
         if report_file:
             from articulatory.registration.report import write_speaker
 
-            write_speaker(report, speaker, registration, plotted=options.plots)
+            write_speaker(
+                report, speaker, registration, plotted=options.plots, free_anatomy=options.free_anatomy
+            )
     if report_file:
         report.save(report_file)
         mark_results([report_file], homes)
@@ -128,7 +129,7 @@ def _outputs(
     if written or len(names) == 1:
         written = outputs(written, names[0], [".html"], inputs)
         files[names[0]] = files[names[0]] or written
-    if options.output and not options.report:
+    if options.output and not (options.report or options.free_anatomy):
         return files, None
     if options.report and options.report.suffix.lower() != ".html":
         raise InputError(f"{options.report}: the report's name must end in .html.")

@@ -87,6 +87,7 @@ def evaluate(options: argparse.Namespace) -> None:
         if path.suffix.lower() not in (".html", ".json"):
             raise InputError(f"{path}: an evaluation is written as .html or .json.")
     result = evaluation.evaluate(read_collection(options.meshes), samples=options.samples)
+    print(evaluation_report.describe_data(result))
     print("{:8} {:>7} {:>13} {:>20} {:>17}".format(*evaluation_report.HEADER))
     for row in evaluation_report.rows(result):
         print("{:8} {:7} {:13.1f} {:20.2f} {:17.2f}".format(*row).replace("nan", "  -"))

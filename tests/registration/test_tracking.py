@@ -18,7 +18,7 @@ def test_the_banded_solve_is_at_least_as_good_as_frame_by_frame(spoken):
     truth, recording = spoken(0, ALL)
     recording = replace(recording, times=recording.times[100:200], positions=recording.positions[100:200])
     reference, positions = Reference(truth.mouth), recording.positions[:, :6]
-    pose = track(recording, truth.mouth)[0]
+    pose = track(recording, truth.mouth, solid=False)[0]
     least = reference.energy(positions, pose)
     assert least <= reference.energy(positions, reference.track(positions)) < 1.5 * least
     nudge = np.random.default_rng(0).normal(0, 1e-3, pose.shape)
