@@ -1,0 +1,1 @@
+"""Speech for other people's heads: visemes, blendshape weights, and our tongue inside their glTF file."""

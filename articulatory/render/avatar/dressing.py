@@ -1,0 +1,113 @@
+"""Our tongue with one morph target for each pose weight: alone, or inside a head that speaks."""
+
+from copy import deepcopy
+from pathlib import Path
+
+import numpy as np
+
+from articulatory.core.arrays import Floats
+from articulatory.render.avatar.controls import target_names
+from articulatory.render.avatar.head import ADDED, Head
+from articulatory.render.avatar.lipsync import blendshapes, key_times
+from articulatory.render.avatar.rig import resampled
+from articulatory.render.glb import METRES, TO_GLTF, labels, material, primitive
+from articulatory.render.gltf import INDEX_DATA, Gltf
+from articulatory.shape.mouth import Mouth
+from articulatory.tract.animation import Clip
+from articulatory.tract.measures import outlines
+
+CENTRE = np.array([0.0, 22.0, -2.0])  # mm from the incisors' edge; the tongue shrinks towards this point
+REACH = 2.5  # standard deviations of pose that must stay under the skin
+FLESH = 3.0  # mm of cheek and chin over it
+RAYS = 400
+
+
+def write_mouth(clip: Clip, path: Path) -> None:
+    path.write_bytes(shared_mouth(clip).encode())
+
+
+def shared_mouth(clip: Clip) -> Gltf:
+    """What every clip of this mouth and head moves. The tongue's node is the last."""
+    head, mouth = clip.head, clip.tongue.mouth.in_model_frame()
+    gltf = Gltf(deepcopy(head.gltf.tree), head.gltf.data) if head else Gltf()
+    base, basis = _confined(head, mouth) if head else (mouth.base, mouth.basis)
+    mesh = {
+        "name": ADDED,
+        "primitives": [primitive(gltf, base, mouth.faces, basis, gltf.append("materials", material("tongue")))],
+        "extras": {"targetNames": [f"pose{number}" for number in range(len(basis))]},
+    }
+    node = {"name": ADDED, "mesh": gltf.append("meshes", mesh)}
+    index = gltf.append("nodes", node)
+    if head:
+        ours = np.eye(4)
+        ours[:3, :3] = TO_GLTF / METRES
+        node["matrix"] = _without_shear(np.linalg.inv(head.worlds[head.bone]) @ head.survey.to_world @ ours).T.ravel().tolist()
+        gltf.tree["nodes"][head.bone].setdefault("children", []).append(index)
+        _remove_own_tongue(gltf, head)
+        _name_targets(gltf, head)
+    else:
+        gltf.tree["scene"] = gltf.append("scenes", {"nodes": [index]})
+    if terms := clip.tongue.shape().notice:
+        gltf.tree["asset"]["copyright"] = f"{gltf.tree['asset'].get('copyright', '')}\n{terms}".strip()
+    return gltf
+
+
+def speaking_head(clip: Clip) -> Gltf:
+    """The head with a further animation, "speech"."""
+    gltf, head, times = shared_mouth(clip), clip.head, key_times(clip)
+    named, nodes, tracks = blendshapes(clip, times), gltf.tree["nodes"], {}
+    for node in {part.node for part in head.parts if part.shapes[1:].any()}:
+        names = target_names(gltf.tree["meshes"][nodes[node]["mesh"]])
+        still = head.rest_weights(node)[:, None] * np.ones(len(times))
+        tracks[node] = np.column_stack([named.get(name, own) for name, own in zip(names, still, strict=True)])
+    tracks[len(nodes) - 1] = resampled(clip.tongue.pose, clip.tongue, times)
+    gltf.animate("speech", times, tracks)
+    gltf.tree["animations"][-1]["extras"] = labels(clip)
+    return gltf
+
+
+def _confined(head: Head, mouth: Mouth) -> tuple[Floats, Floats]:
+    """The tongue behind this head's incisors, drawn in wherever a pose would take it through the skin."""
+    edge, nudges = outlines(mouth).edge[-1], head.nudges
+    middle = mouth.parts["upper_teeth"].vertices[:, 0].mean()
+    base = (mouth.base - (middle, *edge)) * nudges["size"] + (0, -nudges["forward"], nudges["up"]) - CENTRE
+    basis = mouth.basis * nudges["size"]
+    lengths = np.linalg.norm(base, axis=1)
+    outward = base / lengths[:, None]
+    reach = lengths + REACH * np.linalg.norm((basis * outward).sum(axis=2), axis=0)
+
+    heights, angles = np.linspace(-1, 1, RAYS + 2)[1:-1], np.arange(RAYS) * np.pi * (3 - np.sqrt(5))
+    rays = np.column_stack([*(np.sqrt(1 - heights**2) * [np.cos(angles), np.sin(angles)]), heights])
+    effects = head.rig.linear[1:]
+    rounded = np.eye(len(effects))[effects[:, -1].argmin()] * 0.7
+    opened = np.eye(len(effects))[head.survey.opener - 1] * min(1, 10 / max(effects[head.survey.opener - 1, 0], 1))
+    room = np.min([head.survey.room(CENTRE, rays, weights) for weights in (0 * rounded, rounded, opened)], axis=0)
+    # A ray limits the vertices around it less and less with the angle, which keeps the surface smooth.
+    allowed = ((room - FLESH).clip(1) * (1 + 3 * (0.98 - outward @ rays.T).clip(0))).min(axis=1)
+    shares = (allowed / reach).clip(max=1)[:, None]
+    return CENTRE + shares * base, shares * basis
+
+
+def _without_shear(matrix: Floats) -> Floats:
+    """glTF forbids it, and a bone that is scaled unevenly would bring it."""
+    lengths = np.linalg.norm(matrix[:3, :3], axis=0)
+    left, _, right = np.linalg.svd(matrix[:3, :3] / lengths)
+    return np.vstack([np.column_stack([left @ right * lengths, matrix[:3, 3]]), [0, 0, 0, 1]])
+
+
+def _remove_own_tongue(gltf: Gltf, head: Head) -> None:
+    removed = np.split(head.survey.own_tongue(), np.cumsum([len(part.faces) for part in head.parts]))
+    for part, gone in zip(head.parts, removed, strict=False):
+        if gone.any():
+            # Other parts of the file count on its primitives, so one that is all tongue keeps a point.
+            corners = np.zeros(3) if gone.all() else part.faces[~gone].ravel()
+            mesh = gltf.tree["meshes"][gltf.tree["nodes"][part.node]["mesh"]]
+            mesh["primitives"][part.primitive]["indices"] = gltf.add(corners, INDEX_DATA)
+
+
+def _name_targets(gltf: Gltf, head: Head) -> None:
+    """Older VRM files name them on the primitives, where three.js and Blender do not look."""
+    for index in {mesh for binds in head.controls.values() for mesh, _ in binds}:
+        mesh = gltf.tree["meshes"][index]
+        if isinstance(mesh.setdefault("extras", {}), dict):
+            mesh["extras"]["targetNames"] = target_names(mesh)

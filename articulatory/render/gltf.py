@@ -1,0 +1,140 @@
+"""A binary glTF file as its JSON and one buffer, to read arrays from and to add to.
+
+The JSON is kept as it is, so that whatever this module does not know survives.
+"""
+
+import json
+import struct
+from base64 import b64decode
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
+
+VERTEX_DATA, INDEX_DATA = 34962, 34963
+COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
+LARGEST = 1 << 30  # bytes of one array or view
+
+
+class Gltf:
+    def __init__(self, tree: dict[str, Any] | None = None, data: bytes | bytearray = b"") -> None:
+        self.tree = tree or {"asset": {"version": "2.0", "generator": "tonguesynth"}}
+        self.data = bytearray(data)
+
+    @classmethod
+    def decode(cls, content: bytes) -> "Gltf":
+        """Views that are compressed with meshopt come out plain, which every importer reads."""
+        if content[:8] != b"glTF\2\0\0\0":
+            raise InputError("this is not binary glTF 2.0. Export the character as .glb or .vrm.")
+        end = 20 + struct.unpack_from("<I", content, 12)[0]
+        tree = json.loads(content[20:end])
+        gltf, buffers = cls(tree), []
+        for buffer in tree.get("buffers", []):
+            uri = buffer.get("uri")
+            buffers.append(b64decode(uri.partition(",")[2]) if uri else memoryview(content)[end + 8 :])
+        for item in (*tree.get("buffers", []), *tree.get("images", [])):
+            if not item.get("uri", "data:").startswith("data:"):
+                raise InputError(f"it needs the file {item['uri']}. Export it with everything embedded.")
+        for view in tree.get("bufferViews", []):
+            packed = next(filter(None, [view.get("extensions", {}).pop(name, None) for name in MESHOPT]), None)
+            source = packed or view
+            data = buffers[source["buffer"]][source.get("byteOffset", 0) :][: source["byteLength"]]
+            if len(data) < source["byteLength"] or (packed and packed["count"] * packed["byteStride"] > LARGEST):
+                raise InputError("the file is cut short. Copy or export it again.")
+            if packed:
+                from meshopt import decode_gltf_buffer
+
+                layout = [packed.get(key) for key in ("count", "byteStride", "mode", "filter")]
+                data = decode_gltf_buffer(bytes(data), *layout).tobytes()
+            view |= gltf._store(data)
+        for key in ("extensionsUsed", "extensionsRequired"):
+            if kept := [name for name in tree.pop(key, []) if name not in MESHOPT]:
+                tree[key] = kept
+        return gltf
+
+    def read(self, index: int) -> Floats:
+        """An accessor as (count, width). Normalized integers become fractions."""
+        accessor = self.tree["accessors"][index]
+        count, width, kind = accessor["count"], WIDTHS[accessor["type"]], accessor["componentType"]
+        if 4 * count * width > LARGEST:
+            raise ValueError("an array is too large")
+        values = np.zeros((count, width), COMPONENTS[kind])
+        if "bufferView" in accessor:
+            values[:] = self._rows(accessor, kind, count, width)
+        if sparse := accessor.get("sparse"):
+            rows = self._rows(sparse["indices"], sparse["indices"]["componentType"], sparse["count"], 1)
+            values[rows[:, 0]] = self._rows(sparse["values"], kind, sparse["count"], width)
+        return (values / np.iinfo(values.dtype).max).clip(-1) if accessor.get("normalized") else values
+
+    def _rows(self, place: dict[str, Any], kind: int, count: int, width: int) -> Floats:
+        view, size = self.tree["bufferViews"][place["bufferView"]], np.dtype(COMPONENTS[kind]).itemsize
+        start, strides = view["byteOffset"] + place.get("byteOffset", 0), (view.get("byteStride", width * size), size)
+        return np.ndarray((count, width), COMPONENTS[kind], self.data, start, strides).copy()
+
+    def nodes(self) -> Iterator[tuple[int, Floats]]:
+        """Each node of the scene, with its (4, 4) matrix to the world."""
+        from trimesh.transformations import quaternion_matrix
+
+        waiting = [(root, np.eye(4)) for root in self.scene.get("nodes", [])]
+        for _ in self.tree.get("nodes", []):  # bounded, should the nodes form a loop
+            if not waiting:
+                break
+            index, parent = waiting.pop()
+            node = self.tree["nodes"][index]
+            local = quaternion_matrix(np.roll(node.get("rotation", [0, 0, 0, 1]), 1))
+            local[:3] = np.column_stack([local[:3, :3] * node.get("scale", 1), node.get("translation", [0] * 3)])
+            world = parent @ (np.reshape(node["matrix"], (4, 4)).T if "matrix" in node else local)
+            waiting += [(child, world) for child in node.get("children", [])]
+            yield index, world
+
+    @property
+    def scene(self) -> dict[str, Any]:
+        return self.tree["scenes"][self.tree.get("scene", 0)]
+
+    def append(self, kind: str, item: dict[str, Any]) -> int:
+        """Add to a list such as "nodes", and return the new index."""
+        self.tree.setdefault(kind, []).append(item)
+        return len(self.tree[kind]) - 1
+
+    def add(self, array: Floats, target: int | None = None) -> int:
+        """Store (count,) scalars or (count, 3) vectors, and return the accessor's index."""
+        kind = 5125 if target == INDEX_DATA else 5126
+        rows = array.astype(COMPONENTS[kind]).reshape(len(array), -1)
+        view = self._store(rows.tobytes()) | ({"target": target} if target else {})
+        accessor = {
+            "bufferView": self.append("bufferViews", view),
+            "componentType": kind,
+            "count": len(array),
+            "type": "SCALAR" if array.ndim == 1 else "VEC3",
+            "min": rows.min(axis=0).tolist(),
+            "max": rows.max(axis=0).tolist(),
+        }
+        return self.append("accessors", accessor)
+
+    def animate(self, name: str, times: Floats, weights: dict[int, Floats]) -> None:
+        """Add an animation of (times, targets) morph weights for each of these nodes."""
+        keys = self.add(times)
+        samplers = [{"input": keys, "output": self.add(track.ravel())} for track in weights.values()]
+        channels = [
+            {"sampler": sampler, "target": {"node": node, "path": "weights"}}
+            for sampler, node in enumerate(weights)
+        ]
+        self.append("animations", {"name": name, "samplers": samplers, "channels": channels})
+
+    def _store(self, data: bytes | memoryview) -> dict[str, int]:
+        view = {"buffer": 0, "byteOffset": len(self.data), "byteLength": len(data)}
+        self.data += data
+        self.data += bytes(-len(data) % 4)
+        return view
+
+    def encode(self) -> bytes:
+        text = json.dumps(self.tree | {"buffers": [{"byteLength": len(self.data)}]}).encode()
+        text += b" " * (-len(text) % 4)
+        chunks = [struct.pack("<I4s", len(text), b"JSON"), text]
+        chunks += [struct.pack("<I4s", len(self.data), b"BIN\0"), bytes(self.data)]
+        return b"".join([struct.pack("<4sII", b"glTF", 2, 12 + sum(map(len, chunks))), *chunks])
