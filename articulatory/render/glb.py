@@ -1,7 +1,5 @@
 """The moving mouth as binary glTF 2.0: metres, y up, facing +z, animated by morph targets."""
 
-import json
-import struct
 from pathlib import Path
 from typing import Any
 
@@ -9,18 +7,17 @@ import numpy as np
 
 from articulatory.core.arrays import Floats
 from articulatory.render.face import average_face
+from articulatory.render.gltf import INDEX_DATA, VERTEX_DATA, Gltf
 from articulatory.render.lighting import COLOURS, rgb
 from articulatory.render.scene import Scene, at
 from articulatory.render.sheets import Body, part_of
-from articulatory.shape.mesh import vertex_normals
+from articulatory.shape.mesh import Mesh, vertex_normals
 from articulatory.tract.animation import Clip
 
 TO_GLTF = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])  # row vectors (x, y, z) become (x, z, -y)
 METRES = 0.001
 NEGLIGIBLE = 0.01  # mm: a target that never moves a vertex further is left out
 FEW_TARGETS = 8  # all that old importers apply
-VERTEX_DATA, INDEX_DATA = 34962, 34963
-COMPONENTS = {"float32": 5126, "uint32": 5125}
 # Colour, roughness and opacity. glTF cannot cut the near side away, so all but the tongue is see-through.
 MATERIALS = {
     "tongue": ("tongue", 0.4, 1.0),
@@ -41,47 +38,37 @@ def write(clip: Clip, path: Path) -> None:
 
 
 def encode_glb(clip: Clip) -> bytes:
-    scene = Scene(clip)
+    if clip.head:
+        from articulatory.render.avatar.dressing import speaking_head
+
+        return speaking_head(clip).encode()
+    scene, gltf, tracks = Scene(clip), Gltf(), {}
     weights = np.vstack([scene.weights, scene.weights[-1]])  # the last frame lasts until the sound ends
-    buffer = _Buffer()
-    meshes: list[dict[str, Any]] = []
-    materials, tracks = [], {}
     bodies = scene.bodies | _face_parts(scene.bodies["face"])
-    for index, name in enumerate(MATERIALS):
-        body = bodies[name]
-        mean, targets, track = morph_targets(body, weights)
-        meshes.append({"name": name, "primitives": [_primitive(buffer, body, mean, targets, index)]})
-        materials.append(_material(name))
+    for name in MATERIALS:
+        mean, targets, track = morph_targets(bodies[name], weights)
+        node = add_mesh(gltf, name, Mesh(mean, bodies[name].faces), targets)
         if len(targets):
-            meshes[-1]["weights"] = track[0].tolist()
-            meshes[-1]["extras"] = {"targetNames": [f"{name}{number}" for number in range(len(targets))]}
-            tracks[index] = buffer.add(track.ravel())
-    labels = {
+            gltf.tree["meshes"][-1]["weights"], tracks[node] = track[0].tolist(), track
+    root = gltf.append("nodes", {"name": "mouth", "children": list(range(len(MATERIALS)))})
+    gltf.tree["scene"] = gltf.append("scenes", {"nodes": [root], "extras": labels(clip)})
+    credit(gltf, clip)
+    if tracks:
+        gltf.animate("speech", np.linspace(0, clip.duration, len(weights)), tracks)
+    return gltf.encode()
+
+
+def labels(clip: Clip) -> dict[str, Any]:
+    return {"text": clip.text, "note": clip.note} | {
         kind: [{"label": item.label, "start": item.start, "end": item.end} for item in intervals]
         for kind, intervals in (("phones", clip.phones), ("words", clip.words))
     }
-    document: dict[str, Any] = {
-        "asset": {"version": "2.0", "generator": "tonguesynth"},
-        "scene": 0,
-        "scenes": [{"nodes": [len(meshes)], "extras": {"text": clip.text, "note": clip.note, **labels}}],
-        "nodes": [
-            *({"name": mesh["name"], "mesh": index} for index, mesh in enumerate(meshes)),
-            {"name": "mouth", "children": list(range(len(meshes)))},
-        ],
-        "meshes": meshes,
-        "materials": materials,
-    }
+
+
+def credit(gltf: Gltf, clip: Clip) -> None:
     if terms := clip.tongue.shape().notice:
-        document["asset"]["copyright"] = terms
-    if tracks:
-        times = buffer.add(np.linspace(0, clip.duration, len(weights)))
-        samplers = [{"input": times, "output": track} for track in tracks.values()]
-        channels = [
-            {"sampler": sampler, "target": {"node": node, "path": "weights"}}
-            for sampler, node in enumerate(tracks)
-        ]
-        document["animations"] = [{"name": "speech", "samplers": samplers, "channels": channels}]
-    return buffer.pack(document)
+        asset = gltf.tree["asset"]
+        asset["copyright"] = f"{asset['copyright']}\n{terms}" if "copyright" in asset else terms
 
 
 def _face_parts(body: Body) -> dict[str, Body]:
@@ -118,25 +105,30 @@ def morph_targets(body: Body, weights: Floats) -> tuple[Floats, Floats, Floats]:
     return at(body.modes, centre), np.reshape(targets, (-1, len(body.modes), 3)), np.transpose(track)
 
 
-def _primitive(buffer: "_Buffer", body: Body, mean: Floats, targets: Floats, material: int) -> dict[str, Any]:
+def add_mesh(gltf: Gltf, name: str, mesh: Mesh, targets: Floats) -> int:
+    """Add one of MATERIALS with its morph targets, and return its node."""
+
     def attributes(positions: Floats, normals: Floats) -> dict[str, int]:
         return {
-            "POSITION": buffer.add(positions @ TO_GLTF * METRES, VERTEX_DATA),
-            "NORMAL": buffer.add(normals @ TO_GLTF, VERTEX_DATA),
+            "POSITION": gltf.add(positions @ TO_GLTF * METRES, VERTEX_DATA),
+            "NORMAL": gltf.add(normals @ TO_GLTF, VERTEX_DATA),
         }
 
-    normals = vertex_normals(mean, body.faces)
+    normals = vertex_normals(mesh.vertices, mesh.faces)
     stray = np.linalg.norm(normals, axis=1, keepdims=True) < 0.5  # in no face, yet glTF wants a unit normal
     primitive: dict[str, Any] = {
-        "attributes": attributes(mean, np.where(stray, [0, 0, 1], normals)),
-        "indices": buffer.add(body.faces.ravel(), INDEX_DATA),
-        "material": material,
+        "attributes": attributes(mesh.vertices, np.where(stray, [0, 0, 1], normals)),
+        "indices": gltf.add(mesh.faces.ravel(), INDEX_DATA),
+        "material": gltf.append("materials", _material(name)),
     }
     step = 0.05  # normals follow to first order, so that the targets add up as the positions do
     for target in targets:
-        change = (vertex_normals(mean + step * target, body.faces) - normals) / step
+        change = (vertex_normals(mesh.vertices + step * target, mesh.faces) - normals) / step
         primitive.setdefault("targets", []).append(attributes(target, change))
-    return primitive
+    content: dict[str, Any] = {"name": name, "primitives": [primitive]}
+    if len(targets):
+        content["extras"] = {"targetNames": [f"{name}{number}" for number in range(len(targets))]}
+    return gltf.append("nodes", {"name": name, "mesh": gltf.append("meshes", content)})
 
 
 def _material(name: str) -> dict[str, Any]:
@@ -151,39 +143,3 @@ def _material(name: str) -> dict[str, Any]:
             "roughnessFactor": roughness,
         },
     }
-
-
-class _Buffer:
-    """The binary chunk, with one view and one accessor for each array."""
-
-    def __init__(self) -> None:
-        self.data = bytearray()
-        self.views: list[dict[str, Any]] = []
-        self.accessors: list[dict[str, Any]] = []
-
-    def add(self, array: Floats, target: int | None = None) -> int:
-        """Store (count,) scalars or (count, 3) vectors, and return the accessor's index."""
-        array = array.astype("<u4" if target == INDEX_DATA else "<f4")
-        view = {"buffer": 0, "byteOffset": len(self.data), "byteLength": array.nbytes}
-        rows = array.reshape(len(array), -1)
-        self.accessors.append(
-            {
-                "bufferView": len(self.views),
-                "componentType": COMPONENTS[array.dtype.name],
-                "count": len(array),
-                "type": "SCALAR" if array.ndim == 1 else "VEC3",
-                "min": rows.min(axis=0).tolist(),
-                "max": rows.max(axis=0).tolist(),
-            }
-        )
-        self.views.append(view | {"target": target} if target else view)
-        self.data += array.tobytes()
-        return len(self.accessors) - 1
-
-    def pack(self, document: dict[str, Any]) -> bytes:
-        storage = {"accessors": self.accessors, "bufferViews": self.views}
-        text = json.dumps(document | storage | {"buffers": [{"byteLength": len(self.data)}]}).encode()
-        text += b" " * (-len(text) % 4)
-        chunks = [struct.pack("<I4s", len(text), b"JSON"), text]
-        chunks += [struct.pack("<I4s", len(self.data), b"BIN\0"), bytes(self.data)]
-        return b"".join([struct.pack("<4sII", b"glTF", 2, 12 + sum(map(len, chunks))), *chunks])

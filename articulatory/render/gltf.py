@@ -41,10 +41,14 @@ class Gltf:
             if not item.get("uri", "data:").startswith("data:"):
                 raise InputError(f"it needs the file {item['uri']}. Export it with everything embedded.")
         for view in tree.get("bufferViews", []):
-            packed = next(filter(None, [view.get("extensions", {}).pop(name, None) for name in MESHOPT]), None)
+            packed = next(
+                filter(None, [view.get("extensions", {}).pop(name, None) for name in MESHOPT]), None
+            )
             source = packed or view
             data = buffers[source["buffer"]][source.get("byteOffset", 0) :][: source["byteLength"]]
-            if len(data) < source["byteLength"] or (packed and packed["count"] * packed["byteStride"] > LARGEST):
+            if len(data) < source["byteLength"] or (
+                packed and packed["count"] * packed["byteStride"] > LARGEST
+            ):
                 raise InputError("the file is cut short. Copy or export it again.")
             if packed:
                 from meshopt import decode_gltf_buffer
@@ -73,7 +77,10 @@ class Gltf:
 
     def _rows(self, place: dict[str, Any], kind: int, count: int, width: int) -> Floats:
         view, size = self.tree["bufferViews"][place["bufferView"]], np.dtype(COMPONENTS[kind]).itemsize
-        start, strides = view["byteOffset"] + place.get("byteOffset", 0), (view.get("byteStride", width * size), size)
+        start, strides = (
+            view["byteOffset"] + place.get("byteOffset", 0),
+            (view.get("byteStride", width * size), size),
+        )
         return np.ndarray((count, width), COMPONENTS[kind], self.data, start, strides).copy()
 
     def nodes(self) -> Iterator[tuple[int, Floats]]:
@@ -87,7 +94,9 @@ class Gltf:
             index, parent = waiting.pop()
             node = self.tree["nodes"][index]
             local = quaternion_matrix(np.roll(node.get("rotation", [0, 0, 0, 1]), 1))
-            local[:3] = np.column_stack([local[:3, :3] * node.get("scale", 1), node.get("translation", [0] * 3)])
+            local[:3] = np.column_stack(
+                [local[:3, :3] * node.get("scale", 1), node.get("translation", [0] * 3)]
+            )
             world = parent @ (np.reshape(node["matrix"], (4, 4)).T if "matrix" in node else local)
             waiting += [(child, world) for child in node.get("children", [])]
             yield index, world

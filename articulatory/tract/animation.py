@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -94,6 +95,7 @@ class Clip(Labelled):
     warning: str = ""  # shown above the picture, such as that the text was forced
     compared: "Clip | None" = None  # a second tongue on the same clock; its note is the legend
     verdicts: tuple[Verdict, ...] = ()  # on each spoken phone of `compared`, which is then the text's clip
+    head: Any = None  # the user's character, a render.avatar.head.Head, for .glb, .json and the page
 
     @property
     def timeline(self) -> Timeline:  # type: ignore[override]

@@ -22,7 +22,9 @@ def target_names(mesh: dict[str, Any]) -> list[str]:
     """A target without a name is called by its number, as three.js does."""
     first = mesh["primitives"][0]
     extras = (owner.get("extras") for owner in (mesh, first))
-    names = next((each["targetNames"] for each in extras if isinstance(each, dict) and "targetNames" in each), [])
+    names = next(
+        (each["targetNames"] for each in extras if isinstance(each, dict) and "targetNames" in each), []
+    )
     return [str(names[at] if at < len(names) else at) for at in range(len(first.get("targets", [])))]
 
 
@@ -43,7 +45,9 @@ def find_controls(tree: dict[str, Any], renamed: dict[str, str]) -> dict[str, Bi
         controls["jawOpen"] = named["mouthOpen"]
     for shape, name in renamed.items():
         if (control := _control(shape)) is None:
-            raise InputError(f"{shape!r} is not up, forward, size or a shape: {', '.join((*ARKIT, *VISEMES[1:]))}.")
+            raise InputError(
+                f"{shape!r} is not up, forward, size or a shape: {', '.join((*ARKIT, *VISEMES[1:]))}."
+            )
         if name not in named:
             raise InputError(f"it has no morph target {name!r}. It has: {_some(named)}.")
         controls[control] = named[name]
@@ -53,7 +57,9 @@ def find_controls(tree: dict[str, Any], renamed: dict[str, str]) -> dict[str, Bi
             "Oculus visemes or VRM expressions, or name the target that does: --head-fit jawOpen=NAME"
         )
     if controls.keys() >= {"jawOpen", "mouthClose", "mouthPucker", "mouthUpperUp"}:
-        return {name: binds for name, binds in controls.items() if name in ARKIT or name in map(_control, renamed)}
+        return {
+            name: binds for name, binds in controls.items() if name in ARKIT or name in map(_control, renamed)
+        }
     return controls
 
 

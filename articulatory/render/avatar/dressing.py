@@ -10,8 +10,9 @@ from articulatory.render.avatar.controls import target_names
 from articulatory.render.avatar.head import ADDED, Head
 from articulatory.render.avatar.lipsync import blendshapes, key_times
 from articulatory.render.avatar.rig import resampled
-from articulatory.render.glb import METRES, TO_GLTF, labels, material, primitive
+from articulatory.render.glb import METRES, TO_GLTF, add_mesh, credit, labels
 from articulatory.render.gltf import INDEX_DATA, Gltf
+from articulatory.shape.mesh import Mesh
 from articulatory.shape.mouth import Mouth
 from articulatory.tract.animation import Clip
 from articulatory.tract.measures import outlines
@@ -31,24 +32,23 @@ def shared_mouth(clip: Clip) -> Gltf:
     head, mouth = clip.head, clip.tongue.mouth.in_model_frame()
     gltf = Gltf(deepcopy(head.gltf.tree), head.gltf.data) if head else Gltf()
     base, basis = _confined(head, mouth) if head else (mouth.base, mouth.basis)
-    mesh = {
-        "name": ADDED,
-        "primitives": [primitive(gltf, base, mouth.faces, basis, gltf.append("materials", material("tongue")))],
-        "extras": {"targetNames": [f"pose{number}" for number in range(len(basis))]},
-    }
-    node = {"name": ADDED, "mesh": gltf.append("meshes", mesh)}
-    index = gltf.append("nodes", node)
+    index = add_mesh(gltf, "tongue", Mesh(base, mouth.faces), basis)
+    node = gltf.tree["nodes"][index]
+    node["name"] = ADDED
     if head:
         ours = np.eye(4)
         ours[:3, :3] = TO_GLTF / METRES
-        node["matrix"] = _without_shear(np.linalg.inv(head.worlds[head.bone]) @ head.survey.to_world @ ours).T.ravel().tolist()
+        node["matrix"] = (
+            _without_shear(np.linalg.inv(head.worlds[head.bone]) @ head.survey.to_world @ ours)
+            .T.ravel()
+            .tolist()
+        )
         gltf.tree["nodes"][head.bone].setdefault("children", []).append(index)
         _remove_own_tongue(gltf, head)
         _name_targets(gltf, head)
     else:
         gltf.tree["scene"] = gltf.append("scenes", {"nodes": [index]})
-    if terms := clip.tongue.shape().notice:
-        gltf.tree["asset"]["copyright"] = f"{gltf.tree['asset'].get('copyright', '')}\n{terms}".strip()
+    credit(gltf, clip)
     return gltf
 
 
@@ -80,8 +80,12 @@ def _confined(head: Head, mouth: Mouth) -> tuple[Floats, Floats]:
     rays = np.column_stack([*(np.sqrt(1 - heights**2) * [np.cos(angles), np.sin(angles)]), heights])
     effects = head.rig.linear[1:]
     rounded = np.eye(len(effects))[effects[:, -1].argmin()] * 0.7
-    opened = np.eye(len(effects))[head.survey.opener - 1] * min(1, 10 / max(effects[head.survey.opener - 1, 0], 1))
-    room = np.min([head.survey.room(CENTRE, rays, weights) for weights in (0 * rounded, rounded, opened)], axis=0)
+    opened = np.eye(len(effects))[head.survey.opener - 1] * min(
+        1, 10 / max(effects[head.survey.opener - 1, 0], 1)
+    )
+    room = np.min(
+        [head.survey.room(CENTRE, rays, weights) for weights in (0 * rounded, rounded, opened)], axis=0
+    )
     # A ray limits the vertices around it less and less with the angle, which keeps the surface smooth.
     allowed = ((room - FLESH).clip(1) * (1 + 3 * (0.98 - outward @ rays.T).clip(0))).min(axis=1)
     shares = (allowed / reach).clip(max=1)[:, None]

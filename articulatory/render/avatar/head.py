@@ -74,7 +74,9 @@ class Head:
         """The file's own, but 0 for the targets that speech moves."""
         content = self.gltf.tree["nodes"][node]
         mesh = self.gltf.tree["meshes"][content["mesh"]]
-        weights = np.array(content.get("weights") or mesh.get("weights") or [0] * len(target_names(mesh)), float)
+        weights = np.array(
+            content.get("weights") or mesh.get("weights") or [0] * len(target_names(mesh)), float
+        )
         weights[[at for binds in self.controls.values() for own, at in binds if own == content["mesh"]]] = 0
         return weights
 
@@ -98,7 +100,9 @@ class Head:
                 continue
             mesh = gltf.tree["meshes"][node["mesh"]]
             names = f"{node.get('name')} {mesh.get('name')}"
-            if node["mesh"] not in moved and not re.search("teeth|tooth|tongue|gum|mouth", names, re.IGNORECASE):
+            if node["mesh"] not in moved and not re.search(
+                "teeth|tooth|tongue|gum|mouth", names, re.IGNORECASE
+            ):
                 continue
             for number, primitive in enumerate(mesh["primitives"]):
                 if primitive.get("mode", TRIANGLES) != TRIANGLES:
@@ -107,7 +111,9 @@ class Head:
                 count = shapes.shape[1]
                 matrices, carriers = np.broadcast_to(world, (count, 4, 4)), np.full(count, index)
                 if "skin" in node and "JOINTS_0" in primitive["attributes"]:
-                    matrices, carriers = self._skinning(gltf.tree["skins"][node["skin"]], primitive["attributes"])
+                    matrices, carriers = self._skinning(
+                        gltf.tree["skins"][node["skin"]], primitive["attributes"]
+                    )
                 shapes = np.einsum("vij,svj->svi", matrices[:, :3, :3], shapes)
                 shapes[0] += matrices[:, :3, 3]
                 corners = gltf.read(primitive["indices"]) if "indices" in primitive else np.arange(count)
@@ -117,11 +123,18 @@ class Head:
                 yield Part(index, number, faces, shapes, carriers, np.linalg.det(matrices[0]) < 0)
 
     def _shapes(self, node: int, primitive: dict) -> Floats:
-        mesh, rest = self.gltf.tree["nodes"][node]["mesh"], self.gltf.read(primitive["attributes"]["POSITION"])
+        mesh, rest = (
+            self.gltf.tree["nodes"][node]["mesh"],
+            self.gltf.read(primitive["attributes"]["POSITION"]),
+        )
 
         def change(binds: Binds) -> Floats:
-            targets = [(primitive["targets"][at], gain) for (own, at), gain in binds.items() if own == mesh and gain]
-            moves = (float(gain) * self.gltf.read(each["POSITION"]) for each, gain in targets if "POSITION" in each)
+            targets = [
+                (primitive["targets"][at], gain) for (own, at), gain in binds.items() if own == mesh and gain
+            ]
+            moves = (
+                float(gain) * self.gltf.read(each["POSITION"]) for each, gain in targets if "POSITION" in each
+            )
             return sum(moves, np.zeros(rest.shape))
 
         own = change({(mesh, at): weight for at, weight in enumerate(self.rest_weights(node))})
@@ -130,9 +143,13 @@ class Head:
     def _skinning(self, skin: dict, attributes: dict[str, int]) -> tuple[Floats, Ints]:
         matrices = np.array([self.worlds[joint] for joint in skin["joints"]])
         if "inverseBindMatrices" in skin:
-            matrices = matrices @ self.gltf.read(skin["inverseBindMatrices"]).reshape(-1, 4, 4).mT[: len(matrices)]
+            matrices = (
+                matrices @ self.gltf.read(skin["inverseBindMatrices"]).reshape(-1, 4, 4).mT[: len(matrices)]
+            )
         joints, weights = (
-            np.hstack([self.gltf.read(attributes[name]) for name in sorted(attributes) if name.startswith(kind)])
+            np.hstack(
+                [self.gltf.read(attributes[name]) for name in sorted(attributes) if name.startswith(kind)]
+            )
             for kind in ("JOINTS_", "WEIGHTS_")
         )
         strongest = joints[np.arange(len(joints)), weights.argmax(axis=1)]

@@ -21,16 +21,16 @@ CORNERS = 22.0  # mm that the corners move together when the opening loses its w
 # ARKit's shapes for speech, both sides as one, with what each does to MEASURES on a standard head. They
 # are rounded from ICT-FaceKit's average of scanned heads (USC Institute for Creative Technologies).
 ARKIT = {
-    "jawOpen": (32, 32, -32, 20, -10, -4),
-    "mouthClose": (-32, 0, 32, -10, 5, 0),
-    "mouthFunnel": (14, 0, -8, -6, 6, -8),
-    "mouthPucker": (0, 0, 0, -8, 8, -20),
-    "mouthRollLower": (-3, 0, 3, 12, -4, 0),
-    "mouthShrugLower": (-3, 0, 3, 0, 0, 0),
-    "mouthSmile": (4, 0, 2, 3, -3, 16),
-    "mouthStretch": (4, 0, -4, 3, -2, 12),
+    "jawOpen": (35, 35, -35, 20, -10, -4),
+    "mouthClose": (-35, 0, 35, -17, 9, 2),
+    "mouthFunnel": (13, 0, -8, -7, 7, -6),
+    "mouthPucker": (0, 0, 0, -9, 8, -10),
+    "mouthRollLower": (-3, 0, 3, 14, -4, 0),
+    "mouthShrugLower": (-7, 0, 7, -6, 3, 2),
+    "mouthSmile": (0, 0, 4, 1, -3, 14),
+    "mouthStretch": (0, 0, 0, 1, -2, 14),
     "mouthUpperUp": (7, 0, 0, 0, 0, 0),
-    "mouthLowerDown": (7, 0, -7, 0, 0, 0),
+    "mouthLowerDown": (7, 0, -7, 1, -1, 0),
 }
 SIDED = ("mouthSmile", "mouthStretch", "mouthUpperUp", "mouthLowerDown")
 
@@ -52,7 +52,7 @@ class Rig(NamedTuple):
 
 
 def standard_rig() -> Rig:
-    linear = np.array([(0, 0, -1, -5, 0, 0), *ARKIT.values()], float)
+    linear = np.array([(0, 0, 1, -5, 0, 0), *ARKIT.values()], float)
     return Rig(tuple(ARKIT), linear, linear[:, :1] + linear[:, 2:3], linear[:, 2:3])
 
 

@@ -14,7 +14,8 @@ from articulatory.render.avatar.rig import Rig
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.midline import crossings
 
-MOUTH_WIDTH = 50.0  # mm between an adult's lip corners, which sets the scale
+MOUTH_WIDTH = 45.0  # mm over which an adult's lips part, which sets the scale
+TONGUE_DEPTH, TONGUE_TOP = 28.0, 12.0  # mm behind and above the incisors' edge at which a tongue is sought
 LIP_DEPTH = 14.0  # mm behind the lips' front that count as lip
 LIP_HEIGHT = 9.0
 NO_TEETH = np.array([0.0, 5.0, 0.0])  # where incisors would be, from the seam of the lips
@@ -162,32 +163,38 @@ class Survey:
         chin = self._profile(0.01, self.seam[2] - np.arange(28.0, 0, -1))[:, 0]
         jaw = chin if self.jaw is None else self.jaw
         width = np.diff(self.corners[..., 0])[:, 0]
-        linear = np.column_stack([(top - bottom)[:, 2], -jaw[:, 2], bottom[:, 2], bottom[:, 1], -front[:, 1] / 2, width])
+        linear = np.column_stack(
+            [(top - bottom)[:, 2], -jaw[:, 2], bottom[:, 2], bottom[:, 1], -front[:, 1] / 2, width]
+        )
         linear[0, [1, 4, 5]] = 0  # these count from rest
         return Rig(controls, linear, upper[..., 2], lower[..., 2])
 
     def own_tongue(self) -> Mask:
-        """(faces,) of a piece that lies low in the mouth with its top facing up, unlike a palate or a lining."""
+        """(faces,) of what lies low in the mouth facing up, unless it is the floor of the mouth's lining."""
         segments, faces = self.cut(~self.is_skin, 0.01)
+        crossing = np.prod(segments[0, :, :, 1] - TONGUE_DEPTH, axis=1) <= 0
+        faces, heights = faces[crossing], segments[0, crossing, :, 2].mean(axis=1)
         corners = self.shapes[0][self.faces]
-        x, y, _ = corners.mean(axis=1).T
-        inside = np.hypot(x / 22, (y - 38).clip(max=0) / 32) < 1  # the lower dental arch
+        x, y, z = corners.mean(axis=1).T
+        inside = (np.hypot(x / 22, (y - 40).clip(max=0) / 32) < 1) & (z < TONGUE_TOP)  # the lower dental arch
         tongue = np.zeros(len(self.faces), bool)
-        crossing = np.flatnonzero(np.prod(segments[0, :, :, 1] - 25, axis=1) <= 0)
-        for piece in np.unique(self.pieces[faces[crossing]]):
-            own = crossing[self.pieces[faces[crossing]] == piece]
-            heights = segments[0, own, :, 2].mean(axis=1)
-            a, b, c = corners[faces[own[heights.argmax()]]]
-            if -25 < heights.max() < 10 and np.cross(b - a, c - a)[2] > 0:
-                whole = self.pieces == piece
-                has_gums = np.ptp(x[whole & (y < 12)]) > 30 if (whole & (y < 12)).any() else False
-                tongue |= whole & (inside | (not has_gums))
+        for face, height in zip(faces, heights, strict=True):
+            a, b, c = corners[face]
+            piece, others = self.pieces == self.pieces[face], heights[self.pieces[faces] == self.pieces[face]]
+            is_floor = others.max() > height == others.min()
+            if -25 < height < TONGUE_TOP and np.cross(b - a, c - a)[2] > 0 and not is_floor:
+                has_gums = (piece & (y < 12) & (np.abs(x) > 15)).any()
+                tongue |= piece & inside if has_gums else piece
         return tongue
 
     def room(self, centre: Floats, directions: Floats, weights: Floats) -> Floats:
         """(directions,) mm from a point in the mouth to the outside of the skin; infinite where it has none."""
-        corners = (self.shapes[0] + np.tensordot(weights, self.shapes[1:], 1) - centre)[self.faces[self.is_skin]]
-        corners = corners[(np.linalg.norm(corners, axis=2).min(axis=1) < 80) & (np.linalg.det(corners) > 1e-6)]
+        corners = (self.shapes[0] + np.tensordot(weights, self.shapes[1:], 1) - centre)[
+            self.faces[self.is_skin]
+        ]
+        corners = corners[
+            (np.linalg.norm(corners, axis=2).min(axis=1) < 80) & (np.linalg.det(corners) > 1e-6)
+        ]
         a, b, c = directions.astype(np.float32) @ np.linalg.inv(corners).T.astype(np.float32)
         nearness = np.where((a >= 0) & (b >= 0) & (c >= 0), a + b + c, np.inf).min(axis=1, initial=np.inf)
         return np.where(np.isfinite(nearness), 1 / nearness, np.inf)

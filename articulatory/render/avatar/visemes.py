@@ -35,7 +35,9 @@ def visemes(timeline: Timeline) -> list[Interval]:
             shapes.append(Interval(_vowel(kind, ""), phone.start, turn))
             continue
         label = next((name for wanted, name in CONSONANTS if kind.keys() >= set(wanted.split())), "kk")
-        shapes.append(Interval(shapes[-1].label if "glottal" in kind and shapes else label, phone.start, phone.end))
+        shapes.append(
+            Interval(shapes[-1].label if "glottal" in kind and shapes else label, phone.start, phone.end)
+        )
     runs = (list(run) for _, run in groupby(reversed(shapes), lambda shape: shape.label))
     return [Interval(run[0].label, run[0].start, run[-1].end) for run in runs]
 
