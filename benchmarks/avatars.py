@@ -60,31 +60,34 @@ class Played:
         return Mesh(shapes[0] + np.tensordot(weights[frame, used], shapes[1 + used], 1), near)
 
     def lips(self, frame, across=(0.1,)):
-        """For each x, the gap between the lips, and their section."""
+        """For each x, the gap between the lips, their section, and the height of the upper one's edge."""
         skin = self.mesh(self.skin, frame, 45)
         for x in across:
             cut = section(skin, 0, x)
             cut = cut[cut[..., 2].max(axis=1) > -5 - x * x / 50]  # not the lining behind the teeth
             low, high = np.sort(cut[..., 1], axis=1)[cut[..., 1].min(axis=1).argsort()].T
             gaps = (low[1:] - np.maximum.accumulate(high)[:-1]) * (np.abs(low[1:]) < 14)
-            yield max(gaps.max(initial=0), 0), cut
+            yield gaps.max(initial=0), cut, low[1 + gaps.argmax()] if len(gaps) else 0
 
     def gap(self, frame):
         return next(self.lips(frame))[0]
 
     def width(self, frame):
-        return 2.0 * sum(gap > SHUT for gap, _ in self.lips(frame, np.arange(0.5, 35)))
+        return 2.0 * sum(gap > SHUT for gap, *_ in self.lips(frame, np.arange(0.5, 35)))
 
     def bite(self, frame):
         """mm from the incisors' edge to the lower lip; 0 if it is sunk in it."""
-        _, cut = next(self.lips(frame))
+        _, cut, _ = next(self.lips(frame))
         points = (cut[:, :1] + np.linspace(0, 1, 12)[:, None] * np.diff(cut, axis=1)).reshape(-1, 3)[:, 1:]
         return np.linalg.norm(points[points[:, 0] < 1.5], axis=1).min()
 
-    def seen(self, frame, direction, behind=-np.inf, covers=()):
-        """How many of the tongue's vertices nothing hides from a viewer in this direction."""
+    def seen(self, frame, direction, covers=(), by_mouth=True):
+        """How many of the tongue's vertices a viewer in this direction sees, also or not `by_mouth`."""
         points = self.mesh(ADDED, frame).vertices[::7]
-        points = points[-points[:, 2] > behind]
+        if not by_mouth:
+            gap, _, top = next(self.lips(frame))
+            x, y, z = (points + np.arange(80.0)[:, None, None] * direction).T
+            points = points[~((np.abs(x) < 25) & (y < top + 1) & (y > top - gap - 1) & (z > -20)).any(axis=1)]
         axes = np.linalg.svd([direction])[2][::-1]
         axes[2] = direction
         meshes = (self.mesh(name, frame) for name in (self.skin, *covers))
@@ -115,7 +118,7 @@ def figures(speech, played):
         ]
 
     def share(flags):
-        return sum(flags), len(flags)
+        return int(sum(flags)), len(flags)
 
     ours = np.interp(times, speech.tongue.times, measure(speech.tongue).variables["lip_aperture"])
     some = np.arange(0, len(times), 1 + len(times) // 600)
@@ -129,8 +132,10 @@ def figures(speech, played):
         "u, i width": [
             round(np.mean([played.width(at[len(at) // 2]) for at in tokens(vowel)[:12]])) for vowel in "ui"
         ],
-        "gap r": round(np.corrcoef(ours[some], [played.gap(at) for at in some])[0, 1], 3),
-        "through skin": share([any(played.seen(at, way, behind=8) for way in outside) for at in extreme]),
+        "gap r": round(float(np.corrcoef(ours[some], [played.gap(at) for at in some])[0, 1]), 4),
+        "through skin": share(
+            [any(played.seen(at, way, by_mouth=False) for way in outside) for at in extreme]
+        ),
         "θ shows": share(
             [played.seen(at[len(at) // 2], (0, 0, 1), covers=[played.teeth]) > 0 for at in tokens("θ")]
         ),
@@ -160,6 +165,9 @@ def main(folder, sentences=Path(__file__).parent / "sentences" / "test.txt"):
                 standard = blendshapes(speech, key_times(speech))
                 for mesh in (played.meshes[played.skin], played.meshes[played.teeth]):
                     mesh[2] = np.column_stack([standard.get(target, 0 * mesh[2][:, 0]) for target in mesh[3]])
+                played.meshes[ADDED][0] *= 1.6
+                print("control: a tongue 1.6 times as large", figures(speech, played)["through skin"])
+                played.meshes[ADDED][0] /= 1.6
                 print("it with the weights of a .json without --head", figures(speech, played), flush=True)
 
 

@@ -29,7 +29,7 @@ from articulatory.tract.measures import AIRFLOWS, ELECTRODES, measure
 # The modules of web/, each after those that it imports.
 VIEWER_SCRIPTS = (
     "clip", "canvas", "player", "timeline", "transcript", "section", "readings", "roof", "shaders", "solid",
-    "controls", "verdicts", "viewer",
+    "controls", "verdicts", "tonguesynth", "avatar", "viewer", "element",
 )  # fmt: skip
 PAGE_SCRIPTS = ("chart", "listening", "studio", "main")
 SLIDERS = 5
@@ -97,7 +97,19 @@ def page_data(clip: Clip) -> dict[str, Any]:
         "verdicts": [verdict._asdict() for verdict in clip.verdicts],
         "verdictWords": [word.label for word in (clip.compared or clip).words] if clip.verdicts else [],
         "compared": clip.compared and _compared(clip.compared),
+        "avatar": clip.head and _avatar(clip),
     }
+
+
+def _avatar(clip: Clip) -> dict[str, Any]:
+    from articulatory.render.avatar.dressing import shared_mouth
+    from articulatory.render.avatar.lipsync import movement
+    from articulatory.render.glb import TO_GLTF
+
+    frame = np.linalg.inv(clip.head.survey.to_world)
+    frame[:3] = TO_GLTF.T @ frame[:3]
+    glb = b64encode(shared_mouth(clip).encode()).decode()
+    return {"glb": glb, "frame": frame.T.ravel().tolist(), **movement(clip)}
 
 
 def _phones(clip: Clip) -> list[dict[str, Any]]:
@@ -224,7 +236,7 @@ def _pack(values: Floats, step: float) -> dict[str, Any]:
 
 @cache
 def viewer_script() -> str:
-    """JavaScript that defines the class Viewer, with its markup, its styles and three.js."""
+    """An ES module that defines <tongue-viewer>, with its markup, its styles and three.js."""
     markup = f"<style>{_style(':host', 'viewer')}</style>{_source('viewer.html')}"
     return "\n".join(
         [
@@ -234,6 +246,11 @@ def viewer_script() -> str:
             _joined(VIEWER_SCRIPTS),
         ]
     )
+
+
+def avatar_script() -> str:
+    """An ES module that plays the stream on a three.js avatar."""
+    return _source("tonguesynth.js")
 
 
 @cache

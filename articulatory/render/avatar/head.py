@@ -85,8 +85,8 @@ class Head:
         for name in tree.get("extensionsRequired", []):
             if not HARMLESS.fullmatch(name):
                 raise InputError(
-                    f"it needs {name}, which cannot be read here. Export it without that, or without compression: "
-                    "npx @gltf-transform/cli copy IN.glb OUT.glb"
+                    f"it needs {name}, which cannot be read here. Export it without that. "
+                    "This undoes compression: npx @gltf-transform/cli copy IN.glb OUT.glb"
                 )
         if any(node.get("name") == ADDED for node in tree.get("nodes", [])):
             raise InputError("it has our tongue already. Give the original character.")

@@ -5,8 +5,6 @@ Arrays of shapes are (1 + controls, ..., 3): the rest position, then each contro
 """
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from articulatory.core.arrays import Floats, Ints, Mask
 from articulatory.core.errors import InputError
@@ -188,7 +186,7 @@ class Survey:
         return tongue
 
     def room(self, centre: Floats, directions: Floats, weights: Floats) -> Floats:
-        """(directions,) mm from a point in the mouth to the outside of the skin; infinite where it has none."""
+        """(directions,) mm from a point in the mouth to the outside of the skin; infinite without any."""
         corners = (self.shapes[0] + np.tensordot(weights, self.shapes[1:], 1) - centre)[
             self.faces[self.is_skin]
         ]
@@ -202,6 +200,9 @@ class Survey:
 
 def _pieces(vertices: Floats, faces: Ints) -> Ints:
     """(faces,) the connected piece of each. Vertices that were split along a texture's seam are one."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     grid = np.rint(vertices / (1e-5 * np.ptp(vertices, axis=0).max()))
     welded = np.unique(grid, axis=0, return_inverse=True)[1].reshape(-1)[faces]
     edges = (welded.ravel(), np.roll(welded, 1, axis=1).ravel())

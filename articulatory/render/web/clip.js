@@ -1,6 +1,6 @@
 // The clip that Python wrote into the page (see page.py), and its shapes at any time and anatomy.
 
-const LABELS = ["phones", "words", "terms", "verdicts"]; // long lists that hold no packed array
+const LABELS = ["phones", "words", "terms", "verdicts", "avatar"]; // long lists that hold no packed array
 
 export function fromBase64(text) {
   const letters = atob(text);

@@ -1,4 +1,5 @@
 // The viewer as one component. MARKUP is viewer.html with its styles, which page.py puts before this.
+import { AvatarView } from "./avatar.js";
 import { fromBase64, intervalAt, pointsOf, sample, unpack } from "./clip.js";
 import { connectControls, makeSliders } from "./controls.js";
 import { Player } from "./player.js";
@@ -40,8 +41,12 @@ export class Viewer {
   async load(data) {
     this.wanted = data;
     const clip = await unpack(data);
-    if (this.wanted !== data) return;
     const { part, player, solidView } = this;
+    const hasAvatar = Boolean(clip.avatar && solidView);
+    if (hasAvatar) await (this.avatarView ??= new AvatarView(part("avatar"), () => player.refresh())).load(clip.avatar);
+    if (this.wanted !== data) return;
+    [part("front").hidden, part("avatar").hidden] = [hasAvatar, !hasAvatar];
+    part("views").classList.toggle("with-avatar", hasAvatar);
     const wav = fromBase64(clip.wav);
     const coils = clip.measured.length ? " Yellow dots are the sensors that recorded it." : "";
     part("note").textContent = `${clip.note} The face and throat are an average adult's. Turquoise marks contact.${coils}`;
@@ -97,7 +102,7 @@ export class Viewer {
     this.pause();
     this.ending.abort();
     URL.revokeObjectURL(this.player.sound.src);
-    this.solidView?.renderer.forceContextLoss();
+    for (const view of [this.solidView, this.avatarView]) view?.renderer.forceContextLoss();
   }
 
   #emit(name, detail) {
@@ -115,6 +120,7 @@ export class Viewer {
     moment.outlines = clip.section.layers.map((layer) => pointsOf(layer.line, moment));
     drawSection(part("cut"), clip, moment);
     this.solidView?.draw(moment, part("show-head").checked);
+    if (clip.avatar) this.avatarView?.draw(clip.avatar, time);
     this.timeline.draw();
     this.transcript.draw(time);
     showReadings(part, clip, moment);
