@@ -12,12 +12,14 @@ from synth.symbols.ipa import is_english_spelling, is_foreign, split_ipa, with_s
 HELD, PER_LENGTH_MARK = 0.5, 0.25  # seconds
 
 # [quokka](/kwɒkə/), which also names the word; /kwɒkə/ or [kwɒkə], told from a path by its IPA letters;
-# a few plain letters that can be phones, such as /t/ and /ata/, unless they name a well-known folder; [r].
+# a few plain letters that can be phones, such as /t/ and /ata/, unless they name a well-known folder;
+# or one letter in brackets, unless a closing [/b] shows it to be markup.
 INLINE_IPA = re.compile(
     r"\[(?P<word>[^][]{1,80})\]\(/(?P<named>[^/]{1,80})/\)"
     r"|(?<![\w/.:~<])[/[](?P<bare>(?=[^][/]{0,80}[ɐ-\u036fæðθŋᵊᵻçøœħβχ])[^][/\s\d][^][/\d]{0,79}"
     r"|(?<=/)(?!(?:usr|bin|tmp|var|home|dev|opt|lib|api|data|root|mnt|test|etc|src|sys)/)"
-    r"(?:[abd-pr-wz]{1,5}|[a-z]{1,3}:{0,9}|[ãẽĩõũ]|[a-z](?:, ?[a-z]){1,20})(?=/)|r(?=\]))[]/](?![\w/])"
+    r"(?:[abd-pr-wz]{1,5}|[a-z]{1,3}:{0,9}|[ãẽĩõũ]|[a-z](?:, ?[a-z]){1,20})(?=/)"
+    r"|[a-z](?=:{0,9}\](?![^\n]{0,300}\[/)):*)[]/](?![\w/])"
 )
 
 

@@ -96,18 +96,7 @@ class KokoroVoice:
         f0, energy = self._network("intone", for_prosody, style)
         own = f0.shape[1]
         if len(symbols) < SHORT_SENTENCE:
-            # The network normalises over time, and a lone word's few sounds throw that out: s comes out as z.
-            # So other speech follows it, and is cut off again. The word keeps the melody that it has alone.
-            filler_steps, *filler = self._encode(FILLER, style)
-            filler_steps[0], filler_steps[-3:] = 2, 0  # without its pauses
-            for_prosody, for_sound = (
-                np.dstack([first, then.repeat(filler_steps, 2)])
-                for first, then in zip((for_prosody, for_sound), filler, strict=True)
-            )
-            alone, (f0, energy) = f0[0], self._network("intone", for_prosody, style)
-            f0[0, :own] = np.where(_voiced(f0[0])[:own] & _voiced(alone), alone, f0[0, :own])
-            if "voiceless" in describe(script.phones[-2].label):
-                f0[0, 2 * round(timeline.phones[-2].start / STEP + 2) : own] = 0
+            f0, energy, for_sound = self._followed_by_filler(timeline, f0, for_prosody, for_sound, style)
         times, voiced = np.arange(own) * STEP / 2, _voiced(f0[0])[:own]
         f0[0, :own] = prosody.intonation(
             f0[0, :own], voiced, times, _sounding(timeline, times[voiced]), script
@@ -123,6 +112,26 @@ class KokoroVoice:
             audio, timeline = psola.warp(audio, SAMPLE_RATE, *psola.knots(timeline, wanted), pitch), wanted
         audio = prosody.below_full_scale(audio)
         return (audio, timeline) if script.exact else with_edge_pauses(audio, SAMPLE_RATE, timeline, rate)
+
+    def _followed_by_filler(
+        self, timeline: Timeline, alone: Floats, for_prosody: Floats, for_sound: Floats, style: Floats
+    ) -> tuple[Floats, Floats, Floats]:
+        """Pitch, loudness and features of a short sentence with other speech after it, to be cut off again.
+
+        The network normalises over time, and a lone word's few sounds throw that out: s comes out as z.
+        The word keeps the melody that it has `alone`.
+        """
+        steps, *filler = self._encode(FILLER, style)
+        steps[0], steps[-3:] = 2, 0  # without its pauses
+        for_prosody, for_sound = (
+            np.dstack([first, then.repeat(steps, 2)])
+            for first, then in zip((for_prosody, for_sound), filler, strict=True)
+        )
+        (f0, energy), own = self._network("intone", for_prosody, style), alone.shape[1]
+        f0[0, :own] = np.where(_voiced(f0[0])[:own] & _voiced(alone[0]), alone[0], f0[0, :own])
+        if "voiceless" in describe(timeline.phones[-2].label):
+            f0[0, 2 * round(timeline.phones[-2].start / STEP + 2) : own] = 0
+        return f0, energy, for_sound
 
     def _encode(self, symbols: str, style: Floats) -> list[Floats]:
         """Each token's steps, and its features for the prosody and for the sound."""

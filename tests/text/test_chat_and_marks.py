@@ -112,7 +112,7 @@ def test_only_yes_no_questions_rise(text, rising):
 @pytest.mark.parametrize(
     ("text", "phones", "noticed"),
     [
-        ("/x/ /y/ /ɬ/ /e/ [r]", "x y ɬ e r", False),
+        ("/x/ /y/ /ɬ/ /e/ [r] [v]", "x y ɬ e r v", False),
         ("/lɒx/ /bax/ /ˈwɔɾɚ/", "l ɒ x b a x w ɔ ɾ ɚ", False),
         ("[ˈpero]", "p e r o", False),
         ("/red/", "ɹ ɛ d", True),
