@@ -13,6 +13,7 @@ from synth.evaluation.measures import measure_title, overview
 from synth.evaluation.scoring import CLASSES
 from synth.experiments.design import SYSTEMS, TITLES
 from synth.experiments.published import published
+from synth.training.figures import progress
 
 FIGURE = "figure-6.8.png"
 CAPTION = (
@@ -49,6 +50,9 @@ def write_results(out: Path, results: dict[str, Any]) -> str:
         sizes = "Utterances: {} for training, {} for validation, {} for the test.".format(
             *results["sizes"][table]
         )
+        for system, result in results["tables"][table].items():
+            if curves := list(result["curves"].values()):
+                sizes += f" The {SYSTEMS[system]}: e{progress(curves[0])[1:]}"
         report.heading(heading).text(sizes).table(header, rows)
         lines = (f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
         blocks += [f"## {heading}", sizes, "\n".join(lines)]

@@ -18,7 +18,7 @@ from synth.experiments.report import write_results
 from synth.folders import Kind
 from synth.training.assessing import score_model
 from synth.training.dataset import Dataset
-from synth.training.learning import learn
+from synth.training.learning import learn, read_curves
 from synth.training.pipeline import Pipeline
 from synth.training.recipe import load_recipe
 from synth.training.results import EXPERIMENTS
@@ -62,7 +62,7 @@ def run_experiments(
             "corpus": pipeline.card.title,
             "simulated": pipeline.card.simulated,
             "thesis": thesis,
-            "setup": f"Networks trained for {settings.voice.epochs} epochs with acoustics and "
+            "setup": f"Networks trained for at most {settings.voice.epochs} epochs with acoustics and "
             f"{settings.motion.epochs} without. All scores but durations are on the natural phone times.",
             "sizes": {},
             "tables": {},
@@ -99,7 +99,8 @@ def _train_and_score(
     test = replace(datasets[-1], trimmed=not thesis)
     if experiment.mouth:
         test = replace(test, streams=tuple(Mouth.load(experiment.mouth).coils))
-    return pipeline.workspace.value("experiment-scores", score_model, model, test, experiment.mouth, thesis)
+    result = pipeline.workspace.value("experiment-scores", score_model, model, test, experiment.mouth, thesis)
+    return result | {"curves": read_curves(model)}
 
 
 def _possible(pipeline: Pipeline, tables: Collection[str]) -> list[str]:

@@ -1,12 +1,13 @@
 """The stage that trains a trajectory model, of whichever kind and on whichever streams."""
 
+import json
 from inspect import getfile
 from pathlib import Path
 from typing import Any
 
 from synth.corpora.corpus import only
 from synth.folders import Kind
-from synth.models.interface import Task
+from synth.models.interface import CURVES, Task
 from synth.models.kinds import describe_model, find_trainer
 from synth.models.settings import NetworkSettings
 from synth.streams import Stream
@@ -42,3 +43,9 @@ def learn(
 
     name = model.rpartition(":")[2]
     return workspace.once(f"{kind}-model", train, name, code, own, streams, datasets[:2], durations, start)
+
+
+def read_curves(model: Path) -> dict[str, dict]:
+    """The learning curve of each network that predicts its streams; none for an HMM."""
+    curves = json.loads((model / CURVES).read_bytes()) if (model / CURVES).exists() else {}
+    return {name: curve for name, curve in curves.items() if "duration" not in name}

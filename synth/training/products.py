@@ -1,6 +1,5 @@
 """Training, scoring and packing the two things that a run leaves: a voice and a motion model."""
 
-import json
 import logging
 import shutil
 from dataclasses import replace
@@ -18,14 +17,13 @@ from synth.evaluation.assessment import MODEL as OWN
 from synth.evaluation.assessment import Assessment
 from synth.evaluation.scoring import motion_system, score
 from synth.folders import CARD, MODEL, Kind, opening, write_manifest
-from synth.models.interface import CURVES
 from synth.models.kinds import find_trainer, load_model
 from synth.streams import Stream
 from synth.training.acoustics import acoustic_streams
 from synth.training.assessing import assess, held_out, score_model
 from synth.training.cards import FROM_SOUND, model_card, movement_note, score_table
 from synth.training.dataset import Dataset, read_timeline
-from synth.training.learning import learn
+from synth.training.learning import learn, read_curves
 from synth.training.pipeline import Pipeline
 from synth.training.report import Subject
 from synth.training.settings import Trained
@@ -71,7 +69,8 @@ def make_voice(pipeline: Pipeline) -> Product:
         files |= train_vocoder(pipeline, learned.start)
     folder = _pack(pipeline, learned, files, fields, assessment, {})
     return Product(
-        folder, Subject(assessment, facts, TrainedVoice(folder), pipeline.features, _curves(learned))
+        folder,
+        Subject(assessment, facts, TrainedVoice(folder), pipeline.features, read_curves(learned.model)),
     )
 
 
@@ -113,17 +112,14 @@ def make_motion(pipeline: Pipeline) -> Product:
     sections = {FROM_SOUND: score_table(inverted or {}), "Terms of the shape model": terms}
     folder = _pack(pipeline, learned, files, {"note": movement_note(pipeline.card)}, assessment, sections)
     loaded = motion.Motion.load(folder)
-    return Product(folder, Subject(assessment, facts, loaded, registration.files, _curves(learned), inverted))
+    return Product(
+        folder, Subject(assessment, facts, loaded, registration.files, read_curves(learned.model), inverted)
+    )
 
 
 def _assess(pipeline: Pipeline, kind: Kind, learned: Learned, result: dict[str, Any]) -> Assessment:
     found = assess(pipeline, kind, {OWN: result}, learned.training, learned.test, learned.start)
     return replace(found, seen=learned.seen, notes=learned.notes)
-
-
-def _curves(learned: Learned) -> dict[str, dict]:
-    path = learned.model / CURVES
-    return json.loads(path.read_bytes()) if path.exists() else {}
 
 
 def _motion(model: Path, mouth: Path, shape: Path, phones: list[str]) -> motion.Motion:

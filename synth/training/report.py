@@ -94,8 +94,8 @@ def _opening(title: str, pipeline: Pipeline, subjects: Mapping[str, Subject]) ->
                     for name, each in assessment.systems.items()
                 )
                 report.table((kind, *GLANCE[kind].values()), rows)
-            if curves := {name: each for name, each in subject.curves.items() if "duration" not in name}:
-                report.figure(*learning_curves(curves))
+            if subject.curves:
+                report.figure(*learning_curves(subject.curves))
             if isinstance(subject.model, Motion) and (shown := _shown(pipeline, subject)):
                 report.drawing(
                     section_loop(_clip(pipeline, subject, subject.model, shown[0])),
