@@ -37,6 +37,7 @@ from synth.training.results import EVALUATION, METRICS, RECIPE, REPORT, SCORES
 from synth.training.run import prepared, write_json
 from synth.training.selection import head_frame
 from synth.training.settings import Recipe, Simulation, Split
+from synth.training.splitting import with_file_sets
 from synth.voices.kinds import Voice, load_voice, locate_voice
 from synth.voices.stimuli import scripts_of, speak_scripts
 from synth.voices.trained import TrainedVoice
@@ -65,11 +66,10 @@ def evaluate(
     speaker = load_voice(voice) if voice is not None or not asked else None
     mover = motions.Motion.load(motion) if motion is not None or not asked else None
     settings = _settings(Path(corpus), recipe, changes, speaker, mover, asked)
-    whole = settings.split.test is None and not settings.split.test_list
-    if whole and not settings.split.file_sets:
-        settings = replace(settings, split=Split(test=0, validation=0))
+    split = with_file_sets(settings.split, Path(corpus))
+    whole = not (split.test or split.test_list)
+    settings = replace(settings, split=Split(test=0, validation=0) if whole else split)
     with prepared(settings, corpus, out, EVALUATION, jobs=jobs, scheduler=scheduler) as pipeline:
-        whole = whole and not pipeline.split.test_list
         if lacking := [kind for kind in asked if kind not in pipeline.usable]:
             raise InputError(f"{corpus} has no {NEEDS[lacking[0]]} for a {lacking[0]}.")
         subjects: dict[str, Subject] = {}

@@ -49,9 +49,8 @@ class Pipeline:
                 else "voice.train and motion.train are both false."
             )
         names = set().union(*self.usable.values())
-        self.split = splitting.with_file_sets(recipe.split, corpus)
         texts = {name: each.text for name, each in self.utterances.items() if name in names}
-        self.parts = splitting.split(texts, self.split, self.utterances)
+        self.parts = splitting.split(texts, splitting.with_file_sets(recipe.split, corpus), self.utterances)
         for kind, usable in self.usable.items():
             if usable.isdisjoint(self.parts.training):
                 raise InputError(

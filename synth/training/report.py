@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from articulatory.core.files import read_arrays
 from articulatory.core.report import Report
+from articulatory.ema.recording import Recording
 from articulatory.render.loop import SLOWER, section_loop
 from articulatory.render.plots import plot_trajectories
 from articulatory.render.wav import encode_wav
@@ -60,7 +61,7 @@ class Subject:
 def write_report(
     path: Path, pipeline: Pipeline, subjects: Mapping[str, Subject], earlier: Sequence[str]
 ) -> None:
-    report = _opening("Training report", pipeline, subjects)
+    report = _opening("Training report", _data(pipeline, parts=True), pipeline, subjects)
     for kind in earlier:
         report.text(f"{kind}/ is from an earlier run. Its scores are in its README.md, not here.")
     _details(report, pipeline, subjects)
@@ -73,13 +74,13 @@ def write_report(
 
 
 def write_evaluation(path: Path, pipeline: Pipeline, subjects: Mapping[str, Subject]) -> None:
-    report = _opening("Evaluation", pipeline, subjects)
+    report = _opening("Evaluation", _data(pipeline, parts=False), pipeline, subjects)
     _details(report, pipeline, subjects)
     _left_out(report, pipeline).save(path)
 
 
-def _opening(title: str, pipeline: Pipeline, subjects: Mapping[str, Subject]) -> Report:
-    report = Report(f"{title}: {pipeline.card.title}").text(_data(pipeline))
+def _opening(title: str, data: str, pipeline: Pipeline, subjects: Mapping[str, Subject]) -> Report:
+    report = Report(f"{title}: {pipeline.card.title}").text(data)
     for kind, subject in subjects.items():
         assessment = subject.assessment
         sentence, good = assessment.verdict()
@@ -96,25 +97,24 @@ def _opening(title: str, pipeline: Pipeline, subjects: Mapping[str, Subject]) ->
                 report.table((kind, *GLANCE[kind].values()), rows)
             if subject.curves:
                 report.figure(*learning_curves(subject.curves))
-            if isinstance(subject.model, Motion) and (shown := _shown(pipeline, subject)):
+            if isinstance(subject.model, Motion) and (shown := _shown(subject)):
                 report.drawing(
                     section_loop(_clip(pipeline, subject, subject.model, shown[0])),
-                    f"Predicted tongue and coils (red) beside the corpus's (black), {SLOWER} times slower.",
+                    f"Predicted tongue and coils (red) beside the corpus's (black), {SLOWER} times slower."
+                    + _moved(subject),
                 )
     return report
 
 
-def _data(pipeline: Pipeline) -> str:
+def _data(pipeline: Pipeline, *, parts: bool) -> str:
     usable = set().union(*pipeline.usable.values())
     minutes = sum(each.seconds for each in pipeline.verdicts if each.name in usable) / 60
     lost = {name for causes in pipeline.workspace.left_out.values() for name in causes}
     training, validation, test = map(len, vars(pipeline.parts).values())
-    parts = f": {training} for training, {validation} for validation, {test} for the test"
+    sizes = f": {training} for training, {validation} for validation, {test} for the test"
     return (
         f"{pipeline.card.data} {len(usable)} utterance{'s' * (len(usable) != 1)}, {minutes:.1f} minutes"
-        f"{parts * bool(validation or test)}."
-        + f" {len(lost)} left out wholly or in part (listed below)."
-        * bool(lost)
+        f"{sizes * parts}." + f" {len(lost)} left out wholly or in part (listed below)." * bool(lost)
     )
 
 
@@ -151,14 +151,14 @@ def _left_out(report: Report, pipeline: Pipeline) -> Report:
     return report
 
 
-def _shown(pipeline: Pipeline, subject: Subject) -> list[str]:
+def _shown(subject: Subject) -> list[str]:
     """Scored utterances or, without any, test utterances that the model has seen."""
     return [*subject.assessment.texts, *subject.assessment.seen][:SHOWN]
 
 
 def _describe_voice(report: Report, pipeline: Pipeline, subject: Subject, voice: TrainedVoice) -> None:
     source = "The corpus's synthetic speech" if pipeline.recipe.simulation.sentences else "The recording"
-    for name in _shown(pipeline, subject):
+    for name in _shown(subject):
         timeline, rate = read_timeline(pipeline.timelines[name]), voice.sample_rate
         generated = voice.model.generate(voice.context(timeline), timeline.frames(), global_variance=True)
         report.figure(
@@ -192,10 +192,14 @@ def _describe_motion(report: Report, pipeline: Pipeline, subject: Subject, motio
         report.table(("coil", "axis", *("RMSE, mm", "centred")[: len(own)], "r"), rows)
     if subject.inversion:
         report.text(f"{FROM_SOUND}:").table(SCORE_HEADER, score_rows(subject.inversion))
-    for name in _shown(pipeline, subject):
+    for name in _shown(subject):
         clip = _clip(pipeline, subject, motion, name)
-        figure = plot_trajectories(observed_coils(subject.files[name]), clip.tongue.coils(), clip.phones)
-        report.figure(figure, f"{name} {clip.text}")
+        figure = plot_trajectories(cast(Recording, clip.measured), clip.tongue.coils(), clip.phones)
+        report.figure(figure, f"{name}: {clip.text}{_moved(subject)}")
+
+
+def _moved(subject: Subject) -> str:
+    return " The corpus's coils are centred on the model's." * (subject.assessment.judged == CENTRED)
 
 
 def _clip(pipeline: Pipeline, subject: Subject, motion: Motion, name: str) -> Clip:
