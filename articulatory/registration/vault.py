@@ -23,6 +23,7 @@ from articulatory.tract.measures import outlines
 # Standard deviations in mm of a palate from the model's: all of it, and its form at the gum and in the vault.
 PLACEMENT, RIDGE, DOME = 1.5, 1.2, 3.0
 LENGTH = 13.0  # mm along the mouth over which the form changes
+DETAIL = (0.5, 0.5)  # mm over a third of that length: of the ridge, and behind it
 CLOSING = 0.75  # share of the stops that the palate is put low enough to meet: some fail, and fits err
 SCATTER = 0.4  # mm, the scale of the asymmetric Laplace distribution of their gaps
 CHANNEL = 1.5  # mm of gap in a sibilant
@@ -78,7 +79,8 @@ def estimate_vault(
 
     spread = np.interp(depths - depths[0], [0, 28], [RIDGE, DOME])
     alike = np.exp(-0.5 * ((depths[:, None] - depths) / LENGTH) ** 2)
-    rough = 0.5**2 * np.exp(-0.5 * ((depths[:, None] - depths) / (LENGTH / 3)) ** 2)
+    detail = np.interp(depths - depths[0], [5, 15], DETAIL)
+    rough = np.outer(detail, detail) * np.exp(-0.5 * ((depths[:, None] - depths) / (LENGTH / 3)) ** 2)
     prior = np.linalg.inv(
         PLACEMENT**2 + np.outer(spread, spread) * alike + rough + 1e-4 * np.eye(len(depths))
     )

@@ -15,7 +15,8 @@ from articulatory.tract.solid import STEP, Limits, Obstacles
 
 THROAT = 1.0  # mm that are left between the tongue's root, which no coil shows, and the pharynx
 HOLD = 60.0  # stiffness of a coil's place, against 1 for the tongue's mean square movement
-FORWARD, WIDER = 2.0, 0.06  # standard deviations of the teeth from the model's: mm, and a share of the width
+FORWARD, WIDER = 2.0, 0.04  # standard deviations of the teeth from the model's: mm, and a share of the width
+BETWEEN_PROBES = 0.5  # mm kept from the lower teeth, which the tongue presses over a wide, curved area
 TRIAL_FRAMES = 150
 
 
@@ -24,9 +25,15 @@ class Walls(Obstacles):
 
     def __init__(self, mouth: Mouth, slopes: Floats) -> None:
         """`slopes` are (pose weights, the coils' observed axes)."""
-        super().__init__(mouth)
+        super().__init__(mouth, centred=False)
         self.to_model = np.linalg.inv(mouth.placement)
         self.stiffness = np.float32(0.3 * contact(mouth).stiffness + HOLD * slopes @ slopes.T)
+
+    def gaps(self, pose: Floats, limits: Limits) -> tuple[Floats, Floats]:
+        gaps, away = super().gaps(pose, limits)
+        top, front, _ = (modes.shape[2] for modes in self.modes)
+        gaps[:, top + front : top + 2 * front] -= BETWEEN_PROBES
+        return gaps, away
 
     def cleared(self, pose: Floats, jaw: Floats) -> Floats:
         """The nearest (frames, pose weights) that stay out, with the jaw's coil at (frames, 3)."""
@@ -62,7 +69,7 @@ def standing_clear(mouth: Mouth, pose: Floats, jaw: Floats) -> Mouth:
     """The mouth, in the model's frame, with its teeth as far forward and apart as these frames need."""
     known = np.flatnonzero(np.isfinite(jaw).all(axis=1))
     known = known[:: 1 + len(known) // TRIAL_FRAMES]
-    teeth, middle = Obstacles(mouth), mouth.base[:, 0].mean()
+    teeth, middle = Obstacles(mouth, centred=False), mouth.base[:, 0].mean()
     x, y, z = teeth.modes[1][:, :1] + np.float32(pose[known]) @ teeth.modes[1][:, 1:]
     front = teeth.modes[1][1, 0] < teeth.modes[1][1, 0].min() + 8
 

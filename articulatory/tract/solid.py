@@ -52,7 +52,8 @@ class Limits(NamedTuple):
 class Obstacles:
     """All that stops one mouth's tongue, in the model's frame. Each has its own probes on the tongue."""
 
-    def __init__(self, mouth: Mouth) -> None:
+    def __init__(self, mouth: Mouth, *, centred: bool = True) -> None:
+        """A jaw that is not `centred` moves sideways too, as a recorded one does."""
         touch, self.mouth = contact(mouth), mouth.in_model_frame()
         parts, self.roof = self.mouth.parts, touch.roof
         self.upper, self.lower = Teeth(parts["upper_teeth"], -1), Teeth(parts["lower_teeth"], 1)
@@ -66,7 +67,7 @@ class Obstacles:
         middle = aside < max(np.percentile(aside, 2), 0.5)
         # Of a tongue that is symmetric in every pose, one half will do.
         half = (x >= -0.01) | (np.abs(touch.modes[0].mean(axis=1)).max() > 0.01)
-        beside = half & (z > teeth[:, 2].min() - 5) & (y < teeth[:, 1].max() + 5)
+        beside = (half | (not centred)) & (z > teeth[:, 2].min() - 5) & (y < teeth[:, 1].max() + 5)
         tip = beside & (y < y.min() + 11)
         sides = beside & (aside > 0.45 * aside.max())
         top = half & np.isin(np.arange(len(x)), touch.reach)
