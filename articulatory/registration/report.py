@@ -23,18 +23,16 @@ COLUMNS = (
     "Recording", "Length (s)", "Mean error in speech (mm)", "Largest error of a coil in speech (mm)",
     "Dropouts (%)",
 )  # fmt: skip
+# The share of plausible frames is not among them: the tracker enforces it, so it says nothing about a fit.
 MEASURES = {
     "residual_mm": "Mean error of the tongue coils (mm)",
     "residual_p99_mm": "99th percentile of a frame's mean error (mm)",
     "closing_share": "Share of stops that come within 1 mm of closing",
     "tooth_inside_share": "Share of frames with a tooth over 1 mm inside the tongue",
-    "plausible_share": "Share of frames within the tracker's limits",
     "largest_weight_sd": "Largest pose weight (SD; limited to 5)",
     "least_volume": "Least volume (limited to 0.75)",
     "greatest_volume": "Greatest volume (limited to 1.3)",
-    "flipped_share": "Share of frames with a flipped face",
 }
-ENFORCED = ("plausible_share", "flipped_share")  # by the tracker, so they say nothing about a fit
 STRETCHES = {"alveolar ridge": (3, 12), "hard palate": (12, 35), "velar region": (35, 55)}  # mm from the gum
 
 
@@ -55,11 +53,7 @@ def write_speaker(
         + (f"; for {lateral} it is in 3D." if lateral else ".")
         + " A small one says little about the tongue away from the coils."
     )
-    figures_shown = {key: value for key, value in quality.summary().items() if key not in ENFORCED}
-    report.table(
-        ["In speech", ""],
-        [(name, figures_shown[key]) for key, name in MEASURES.items() if key in figures_shown],
-    )
+    write_quality(report, quality.summary())
     _write_palate(report.heading(f"{speaker}: palate and closures"), quality, registration.calibration)
     report.heading(f"{speaker}: errors and parameters")
     report.figure(
@@ -81,6 +75,12 @@ def write_speaker(
         _write_trajectories(report, mouth, recording, f"number {rank + 1} of {len(ranked)} from the worst")
     report.heading(f"{speaker}: recordings")
     report.table(COLUMNS, registration.fits)
+
+
+def write_quality(report: Report, summary: dict[str, float]) -> None:
+    report.table(
+        ["In speech", ""], [(name, summary[key]) for key, name in MEASURES.items() if key in summary]
+    )
 
 
 def _write_palate(report: Report, quality: Quality, calibration: Calibration) -> None:

@@ -23,15 +23,15 @@ from articulatory.tract.measures import outlines
 # Standard deviations in mm of a palate from the model's: all of it, and its form at the gum and in the vault.
 PLACEMENT, RIDGE, DOME = 1.5, 1.2, 3.0
 LENGTH = 13.0  # mm along the mouth over which the form changes
-DETAIL = (0.5, 0.5)  # mm over a third of that length: of the ridge, and behind it
-CLOSING = 0.75  # share of the stops that the palate is put low enough to meet: some fail, and fits err
+DETAIL = (1.5, 0.5)  # mm over a third of that length: of the ridge, and behind it
+CLOSING = 0.85  # share of the stops that the palate is put low enough to meet: some fail, and fits err
 SCATTER = 0.4  # mm, the scale of the asymmetric Laplace distribution of their gaps
 CHANNEL = 1.5  # mm of gap in a sibilant
 SIBILANT = 0.25  # of a stop's weight, as the groove is narrower than coils can show
 FAILED = 6.0  # mm of gap at which a stop has lost half its weight
 INDEPENDENT = 12  # tokens of one kind that any number count as, since they share the fit's errors
 CLEARED = 99.8  # percentile of the coils' and the surface's height that the palate leaves room for
-SINK = 1.0  # mm by which the surface between the coils, which is inferred, may pass it
+SINK = 1.5  # mm by which the surface between the coils, which is inferred, may pass it
 VELAR_RISE = 5.5  # mm above its median
 ITERATIONS = 40
 

@@ -78,7 +78,7 @@ class Obstacles:
 
         groups = [
             probes((top, 4), (top & middle, 1)),
-            probes((tip, 2), (sides, 3.5)),
+            probes((tip, 2), (sides, 3.5 if centred else 2.5)),
             probes((middle & (y > 0.8 * y.max()), 4)),
         ]
         self.modes = [touch.modes.take(group, axis=2) for group in groups]

@@ -71,6 +71,7 @@ def apply(options: argparse.Namespace) -> None:
     from articulatory.shape.loading import load_shape
     from synth.corpora.corpus import LabelSettings
     from synth.corpora.takes import find_takes, load_takes
+    from synth.listening.takes import aligned
 
     source = options.recording
     (takes,) = find_takes([source]).values()
@@ -80,7 +81,7 @@ def apply(options: argparse.Namespace) -> None:
     if options.no_adapt and not options.model:
         raise InputError("--no-adapt needs a --model that was trained in the recording's frame.")
     model = ContourModel.load(options.model) if options.model else None
-    recording = load_takes(takes, only(Setup, options), LabelSettings())[0][0]
+    recording = aligned(load_takes(takes, only(Setup, options), LabelSettings())[0], "us")[0]
     shape = load_shape(options.shape)
     result = reconstruct(recording, shape, model, adapt=not options.no_adapt, palate=options.palate)
     for path in paths:

@@ -16,6 +16,7 @@ from synth.cli.recordings import add_setup_options, take_files
 from synth.corpora.corpus import LabelSettings, only
 from synth.corpora.pairing import Utterance
 from synth.corpora.takes import find_takes, load_takes
+from synth.listening.takes import aligned
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--palate-coil", metavar="COIL", help="the coil that drew the trace, if that is an EMA recording")
     add("--phoneset", default="auto", help="of the labels: arpabet, combilex, mocha, sampa or ipa")
     add("--tier", help="the TextGrid tier to read, by name or number")
-    add("--accent", choices=("us", "gb"), default="us", help="of the labels (us)")
+    add("--accent", choices=("us", "gb"), default="us", help="of the labels or the text (us)")
     add(
         "--correct-regluing",
         action="store_true",
@@ -65,7 +66,12 @@ def run(options: argparse.Namespace) -> None:
         palate = (
             setup.trace(options.palate, options.palate_coil, head) if options.palate_coil else options.palate
         )
-        registration = register(recordings, shape, palate=palate, correct_regluing=options.correct_regluing)
+        registration = register(
+            aligned(recordings, options.accent),
+            shape,
+            palate=palate,
+            correct_regluing=options.correct_regluing,
+        )
         for clip, take in zip(registration, some, strict=True):
             for path in files[take.name]:
                 if clip.audio is None and len(files) > 1 and path.suffix.lower() == ".wav":

@@ -21,11 +21,13 @@ from synth.audio.files import read_audio
 from synth.corpora.corpus import LabelSettings, load_words, match_labels, shares_clock
 from synth.corpora.layouts import published_speaker
 from synth.corpora.pairing import (
+    PROMPTS,
     TABLES,
     TRACKS,
     Utterance,
     by_name,
     natural_order,
+    pair_files,
     put_together,
     suffix,
 )
@@ -60,7 +62,7 @@ def find_takes(paths: Sequence[Path], *, leave_out: Iterable[Path] = ()) -> dict
 
     listed, below = cache(_listed), by_name(beneath)
     repeats = Counter(key(track.stem) for track in found)
-    speakers = defaultdict(list)
+    speakers, unlabelled = defaultdict(list), set()
     for full in sorted(found, key=lambda track: (track.parent, natural_order(track.stem))):
         name, speaker = key(full.stem), published_speaker(full.stem)
         nearby = list(listed(full.parent)[name])
@@ -75,9 +77,23 @@ def find_takes(paths: Sequence[Path], *, leave_out: Iterable[Path] = ()) -> dict
         nearby = [one for one in nearby if suffix(one) != ".mp4"]  # a video of that name is `register`'s own
         title = full.stem if repeats[name] == 1 else f"{full.parent.name}_{full.name.replace('.', '_')}"
         take = replace(put_together(nearby, found[full]), name=title)
+        if take.audio and take.labels in (None, take.ema):
+            unlabelled |= {take.audio, *(one for one in nearby if suffix(one) == ".txt" and one != full)}
         speakers[speaker or str(found[full].parent.resolve())].append(take)
+    if unlabelled:
+        lists = [one for one in beneath if suffix(one) in PROMPTS and one.absolute() not in found]
+        texts = _texts(unlabelled, [one for one in lists if one.resolve() not in skipped])
+        for takes in speakers.values():
+            takes[:] = [replace(take, text=texts.get(take.audio, "")) for take in takes]
     short = [Path(speaker).name for speaker in speakers]
     return dict(zip(short, speakers.values(), strict=True)) if len(set(short)) == len(short) else speakers
+
+
+def _texts(files: set[Path], lists: list[Path]) -> dict[Path | None, str]:
+    """What each of these sound files says, by a .txt of its name or by a list of prompts."""
+    return {
+        one.audio: one.text for one in pair_files(sorted({*files, *lists})) if one.audio and not one.fault
+    }
 
 
 def _tracks(folder: Path, files: list[Path]) -> list[Path]:
@@ -114,7 +130,7 @@ def load_takes(
 
 def _with_sound_and_labels(recording: Recording, take: Utterance, settings: LabelSettings) -> Recording:
     """The recording with its audio and its phones in IPA. What is unusable is left out with a warning."""
-    recording = replace(recording, name=take.name, timeline=Timeline(text=recording.text))
+    recording = replace(recording, name=take.name, timeline=Timeline(text=take.text or recording.text))
     if take.fault:
         _warn(f"{take.fault} Going on with the first.")
     try:
@@ -129,7 +145,7 @@ def _with_sound_and_labels(recording: Recording, take: Utterance, settings: Labe
             found = read_symbols(take.labels, settings.tier)
             if shares_clock(recording, max((one.end for one in (*found.phones, *found.words)), default=0)):
                 take = replace(take, span=(recording.origin, recording.origin + recording.times[-1]))
-        matched = match_labels(take, settings)
+        matched = match_labels(replace(take, text=""), settings)
         if matched.structure_fault:
             _warn(matched.structure_fault)
         timeline = matched.timeline or load_words(take, settings)
