@@ -33,7 +33,7 @@ class Played:
     def __init__(self, content, skin, teeth, edge):
         self.gltf, self.edge, self.skin, self.teeth = Gltf.decode(content), (0, *edge), skin, teeth
         tree, worlds, self.meshes = self.gltf.tree, dict(self.gltf.nodes()), {}
-        speech = tree["animations"][-1]
+        speech = tree["animations"][0]
         tracks = {each["target"]["node"]: speech["samplers"][each["sampler"]] for each in speech["channels"]}
         for index, node in enumerate(tree["nodes"]):
             if node.get("name") not in (skin, teeth, ADDED):

@@ -1,5 +1,6 @@
 """The table of output formats. A file's suffix picks the writer, which is imported only when it is used."""
 
+import logging
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -65,5 +66,7 @@ def writer(path: Path, result: Result = "clip") -> Callable[[Any, Path], None]:
 
 def save(content: object, path: PathLike, result: Result = "clip") -> None:
     write = writer(Path(path), result)
+    if getattr(content, "head", None) and Path(path).suffix.lower() in (".mp4", ".png", ".svg"):
+        logging.getLogger(__name__).warning(f"{path} shows the average face. Your head is in .glb and .html.")
     with naming(path), replacing(path) as draft:
         write(content, draft)

@@ -133,7 +133,8 @@ class Gltf:
             {"sampler": sampler, "target": {"node": node, "path": "weights"}}
             for sampler, node in enumerate(weights)
         ]
-        self.append("animations", {"name": name, "samplers": samplers, "channels": channels})
+        animation = {"name": name, "samplers": samplers, "channels": channels}
+        self.tree.setdefault("animations", []).insert(0, animation)  # players start with the first
 
     def _store(self, data: bytes | memoryview) -> dict[str, int]:
         view = {"buffer": 0, "byteOffset": len(self.data), "byteLength": len(data)}

@@ -62,7 +62,7 @@ def speaking_head(clip: Clip) -> Gltf:
         tracks[node] = np.column_stack([named.get(name, own) for name, own in zip(names, still, strict=True)])
     tracks[len(nodes) - 1] = resampled(clip.tongue.pose, clip.tongue, times)
     gltf.animate("speech", times, tracks)
-    gltf.tree["animations"][-1]["extras"] = labels(clip)
+    gltf.tree["animations"][0]["extras"] = labels(clip)
     return gltf
 
 
