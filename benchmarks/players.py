@@ -46,7 +46,7 @@ TAP = """{
   __THREE_DEVTOOLS__.addEventListener("observe", ({ detail: renderer }) => {
     const { render } = renderer;
     if (render) renderer.render = (scene, camera) => {
-      const pose = [...scene.getObjectByName("tonguesynth_tongue").morphTargetInfluences];
+      const pose = scene.getObjectByName("tonguesynth_tongue").morphTargetInfluences.slice(1).map((w) => 10 * w - 5);
       const { contextTime, performanceTime } = window.tap?.context.getOutputTimestamp() ?? {};
       if (contextTime) drawn.push([contextTime + (performance.now() - performanceTime) / 1000, ...pose]);
       if (!window.tap || window.painting) render.call(renderer, scene, camera);
@@ -58,7 +58,12 @@ TAP = """{
 def in_blender(path, times):
     out = path.with_suffix(".points")
     script = ["-P", Path(__file__).with_name("in_blender.py"), "--", path, out, *map(str, times)]
-    subprocess.run(["blender", "-b", "-t", "1", "--python-exit-code", "1", *script], check=True, stdout=subprocess.DEVNULL, env={"PATH": "/usr/bin:/bin"})
+    subprocess.run(
+        ["blender", "-b", "-t", "1", "--python-exit-code", "1", *script],
+        check=True,
+        stdout=subprocess.DEVNULL,
+        env={"PATH": "/usr/bin:/bin"},
+    )
     return json.loads(out.read_text())
 
 
@@ -75,7 +80,9 @@ def blender(heads, out):
         replace(speech, head=Head(source)).save(path := out / f"{name}.glb")
         played = Played(path.read_bytes(), *known)
         errors = [
-            KDTree(played.mesh(mesh, frame).vertices + played.edge).query(1000 * np.array(points[mesh]))[0].max()
+            KDTree(played.mesh(mesh, frame).vertices + played.edge)
+            .query(1000 * np.array(points[mesh]))[0]
+            .max()
             for frame, points in zip(frames, in_blender(path, frames / KEY_RATE), strict=True)
             for mesh in played.meshes
         ]
@@ -97,14 +104,27 @@ def examples(head):
             self.send_response(200)
             self.send_header("Content-Type", "text/html")
             self.end_headers()
-            self.wfile.write((ROOT / self.path[1:]).read_text().replace("http://127.0.0.1:8000/", api).encode())
+            self.wfile.write(
+                (ROOT / self.path[1:]).read_text().replace("http://127.0.0.1:8000/", api).encode()
+            )
 
         def log_message(self, *_):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=ROOT)) as files:
         origin = f"http://127.0.0.1:{files.server_port}"
-        command = [sys.executable, "-m", "synth", "serve", "--port", "0", "--allow-origin", origin, "--head", head]
+        command = [
+            sys.executable,
+            "-m",
+            "synth",
+            "serve",
+            "--port",
+            "0",
+            "--allow-origin",
+            origin,
+            "--head",
+            head,
+        ]
         threading.Thread(target=files.serve_forever, daemon=True).start()
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:

@@ -59,7 +59,7 @@ class Synthesizer:
     `lexicon` is a file of pronunciations. `anatomy` puts the movement on another person's tongue: shape
     weights in standard deviations, or an .npz file from `tonguesynth register`. `accent` ("us" or "gb") and
     `language` (such as "es") are by default the voice's own; with no voice, the language chooses one.
-    `r` is "bunched" or "tip-up".
+    `r` is "bunched" or "tip-up". `head` is a character's .glb or .vrm file, and `head_fit` corrects it.
     """
 
     def __init__(
@@ -72,6 +72,8 @@ class Synthesizer:
         accent: str | None = None,
         language: str | None = None,
         r: str | None = None,
+        head: PathLike | None = None,
+        head_fit: str | None = None,
     ) -> None:
         if voice is not None:
             check_voice(voice)
@@ -80,6 +82,13 @@ class Synthesizer:
         self.motion = Motion.load(motion)
         self.lexicon = None if lexicon is None else Path(lexicon)
         self.anatomy = None if anatomy is None else read_anatomy(anatomy, self.motion.shape())
+        self.head = None
+        if head is not None:
+            from articulatory.render.avatar.head import Head
+
+            self.head = Head(head, head_fit)
+        elif head_fit:
+            raise InputError("--head-fit corrects a character. Name one with --head.")
 
     @cached_property
     def voice(self) -> Voice:
@@ -182,7 +191,7 @@ class Synthesizer:
             tier=tier,
             force=force,
         )
-        return Speech(**vars(clip))
+        return Speech(**vars(clip) | {"head": self.head})
 
     def front_end(self) -> FrontEnd:
         """For the text of a recording: in the chosen accent and language, or else the motion model's."""
@@ -218,6 +227,7 @@ class Synthesizer:
             self.motion.note,
             warning=" ".join(notices),
             notices=notices,
+            head=self.head,
         )
 
 

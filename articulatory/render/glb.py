@@ -114,6 +114,7 @@ def add_mesh(gltf: Gltf, name: str, mesh: Mesh, targets: Floats) -> int:
             "NORMAL": gltf.add(normals @ TO_GLTF, VERTEX_DATA),
         }
 
+    mesh = Mesh(mesh.vertices.astype(float), mesh.faces)
     normals = vertex_normals(mesh.vertices, mesh.faces)
     stray = np.linalg.norm(normals, axis=1, keepdims=True) < 0.5  # in no face, yet glTF wants a unit normal
     primitive: dict[str, Any] = {
@@ -121,7 +122,7 @@ def add_mesh(gltf: Gltf, name: str, mesh: Mesh, targets: Floats) -> int:
         "indices": gltf.add(mesh.faces.ravel(), INDEX_DATA),
         "material": gltf.append("materials", _material(name)),
     }
-    step = 0.05  # normals follow to first order, so that the targets add up as the positions do
+    step = 0.001  # normals follow to first order, so that the targets add up as the positions do
     for target in targets:
         change = (vertex_normals(mesh.vertices + step * target, mesh.faces) - normals) / step
         primitive.setdefault("targets", []).append(attributes(target, change))

@@ -107,11 +107,12 @@ def _piped(content: bytes, name: object) -> str:
 
 def _synthesizer(options: argparse.Namespace) -> Synthesizer:
     chosen = {name: getattr(options, name) for name in ("lexicon", "anatomy", "accent", "language", "r")}
-    return Synthesizer(options.voice, options.motion, **chosen)
+    return Synthesizer(options.voice, options.motion, head=options.head, head_fit=options.head_fit, **chosen)
 
 
 def _inputs(options: argparse.Namespace) -> list[Path | None]:
-    return [options.file, options.labels, options.lexicon, options.anatomy and Path(options.anatomy)]
+    anatomy = options.anatomy and Path(options.anatomy)
+    return [options.file, options.labels, options.lexicon, options.head, anatomy]
 
 
 def _with_name(path: Path) -> Path:

@@ -6,6 +6,7 @@ import socket
 from pathlib import Path
 
 from articulatory.core.errors import EnvironmentFault, InputError
+from synth.cli.options import add_head_options
 from synth.server import MAX_CHARACTERS
 
 
@@ -20,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--motion", type=Path, metavar="FOLDER", help="a motion folder from `train` (default: built in)")
     add("--lexicon", type=Path, metavar="FILE", help="your own pronunciations")
+    add_head_options(parser)
     add("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
     add("--port", type=int, default=8000, help="0 picks a free one (default: %(default)s)")
     add("--allow-host", action="append", default=[], metavar="NAME", help="another name of this machine")
@@ -43,7 +45,7 @@ def run(options: argparse.Namespace) -> None:
         raise InputError("--port must lie from 0 to 65535, and --max-characters must be at least 1.")
     is_ipv6 = ":" in options.host
     host = f"[{options.host}]" if is_ipv6 else options.host
-    voices = load_voices(options.voice, options.motion, options.lexicon)
+    voices = load_voices(options.voice, options.motion, options.lexicon, options.head, options.head_fit)
     logging.getLogger("synth.synthesizer").setLevel(logging.ERROR)  # notices go to the client
     app = create_app(
         voices,

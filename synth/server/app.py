@@ -17,6 +17,7 @@ from articulatory.core.errors import EnvironmentFault, InputError
 from articulatory.render.formats import FORMATS, suffixes
 from articulatory.tract.animation import Clip
 from synth.server import MAX_CHARACTERS
+from synth.server.avatars import add_avatars
 from synth.server.guards import guard
 from synth.server.listening import LARGEST_BODY, add_listening
 from synth.server.messages import SayRequest, SpeechResponse, StreamedSentence, TongueMesh, VoiceList
@@ -71,6 +72,7 @@ def create_app(
 
     add_studio(app, offer, speak)
     add_listening(app, voice_named)
+    add_avatars(app, voice_named)
 
     @app.get("/api/voices")
     def list_voices() -> VoiceList:
@@ -195,7 +197,13 @@ def _json(content: object, status: int = 200) -> Response:
     return Response(json.dumps(content), status, media_type="application/json")
 
 
-def load_voices(given: Sequence[str], motion: Path | None, lexicon: Path | None) -> dict[str, Synthesizer]:
+def load_voices(
+    given: Sequence[str],
+    motion: Path | None,
+    lexicon: Path | None,
+    head: Path | None = None,
+    head_fit: str | None = None,
+) -> dict[str, Synthesizer]:
     """The `given` voices, each VOICE or NAME=VOICE, then the built-in ones and those fetched earlier."""
     sources: dict[str, str] = {}
     for entry in given:
@@ -205,7 +213,7 @@ def load_voices(given: Sequence[str], motion: Path | None, lexicon: Path | None)
         if sources.setdefault(name, source) != source:
             raise InputError(f"two voices are called {name!r}. Name one of them: --voice other={source}")
     sources |= {name: name for name in built_in_voices() if name not in sources}
-    shared = Synthesizer(None, motion, lexicon=lexicon)
+    shared = Synthesizer(None, motion, lexicon=lexicon, head=head, head_fit=head_fit)
     voices = {name: shared.using(voice=source) for name, source in sources.items()}
     for voice in voices.values():
         voice.say("a")  # a damaged voice or lexicon fails now, and the first request is as fast as the rest

@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from articulatory.core.arrays import Floats
 from articulatory.core.timeline import Interval
 from articulatory.core.timing import FRAME_RATE
+from articulatory.render.avatar.lipsync import blendshapes
+from articulatory.render.avatar.visemes import visemes
 from articulatory.render.glb import encode_glb
 from articulatory.render.wav import encode_wav
 from articulatory.shape.mouth import Mouth
@@ -63,6 +65,7 @@ class SpokenText(BaseModel):
     audio: str = Field(description="a 16-bit mono WAV file in base64")
     phones: list[Interval] = Field(description='IPA; a pause has the label ""')
     words: list[TimedWord]
+    visemes: list[Interval] = Field(description="Oculus's")
     notices: list[str] = Field(description="what was skipped, or said otherwise than asked")
 
 
@@ -82,12 +85,19 @@ class StreamedSentence(SpokenText):
     frame_rate: int = FRAME_RATE
     pose: list[list[float]] = Field(description="(frames, pose weights) for the mesh of /api/mouth")
     coils: dict[str, list[list[float]]] = Field(description="(frames, 3) for each coil")
+    blendshapes: dict[str, list[float]] = Field(description="(frames,) for ARKit's targets or the head's own")
 
     @classmethod
     def of(cls, clip: Clip, start: float, name: str | None = None) -> Self:
         positions = {coil: _rounded(track) for coil, track in clip.tongue.coils().tracks().items()}
+        weights = {target: _rounded(track) for target, track in blendshapes(clip, clip.tongue.times).items()}
         return cls(
-            **_spoken(clip, start), start=start, name=name, pose=_rounded(clip.tongue.pose), coils=positions
+            **_spoken(clip, start),
+            blendshapes=weights,
+            start=start,
+            name=name,
+            pose=_rounded(clip.tongue.pose),
+            coils=positions,
         )
 
 
@@ -115,6 +125,7 @@ def _spoken(clip: Clip, start: float) -> dict:
         "sample_rate": clip.sample_rate,
         "audio": b64encode(encode_wav(clip.audio, clip.sample_rate)).decode(),
         "phones": shifted(clip.phones),
+        "visemes": shifted(visemes(clip.timeline)),
         "words": [
             TimedWord(**vars(timed), span=word.span)
             for timed, word in zip(shifted(clip.words), clip.words, strict=True)

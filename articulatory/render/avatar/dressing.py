@@ -11,7 +11,7 @@ from articulatory.render.avatar.head import ADDED, Head
 from articulatory.render.avatar.lipsync import blendshapes, key_times
 from articulatory.render.avatar.rig import resampled
 from articulatory.render.glb import METRES, TO_GLTF, add_mesh, credit, labels
-from articulatory.render.gltf import INDEX_DATA, Gltf
+from articulatory.render.gltf import INDEX_DATA, VERTEX_DATA, Gltf
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.mouth import Mouth
 from articulatory.tract.animation import Clip
@@ -21,6 +21,8 @@ CENTRE = np.array([0.0, 22.0, -2.0])  # mm from the incisors' edge; the tongue s
 REACH = 2.5  # standard deviations of pose that must stay under the skin
 FLESH = 3.0  # mm of cheek and chin over it
 RAYS = 400
+SPAN = 10  # standard deviations of pose between a target's weights 0 and 1; tonguesynth.js has it too
+SHADE = ((5, 50), (1, 0.15))  # mm behind the incisors, and brightness: most players cast no shadow in a mouth
 
 
 def write_mouth(clip: Clip, path: Path) -> None:
@@ -32,7 +34,9 @@ def shared_mouth(clip: Clip) -> Gltf:
     head, mouth = clip.head, clip.tongue.mouth.in_model_frame()
     gltf = Gltf(deepcopy(head.gltf.tree), head.gltf.data) if head else Gltf()
     base, basis = _confined(head, mouth) if head else (mouth.base, mouth.basis)
-    index = add_mesh(gltf, "tongue", Mesh(base, mouth.faces), basis)
+    # Blender keeps weights between 0 and 1, so each target spans a whole range, and the first undoes half.
+    targets = SPAN * np.concatenate([-basis.sum(axis=0, keepdims=True) / 2, basis])
+    index = add_mesh(gltf, "tongue", Mesh(base, mouth.faces), targets)
     node = gltf.tree["nodes"][index]
     node["name"] = ADDED
     if head:
@@ -44,6 +48,8 @@ def shared_mouth(clip: Clip) -> Gltf:
             .tolist()
         )
         gltf.tree["nodes"][head.bone].setdefault("children", []).append(index)
+        shade = np.interp(base[:, 1:2], *SHADE).repeat(3, axis=1)
+        gltf.tree["meshes"][-1]["primitives"][0]["attributes"]["COLOR_0"] = gltf.add(shade, VERTEX_DATA)
         _remove_own_tongue(gltf, head)
         _name_targets(gltf, head)
     else:
@@ -60,7 +66,8 @@ def speaking_head(clip: Clip) -> Gltf:
         names = target_names(gltf.tree["meshes"][nodes[node]["mesh"]])
         still = head.rest_weights(node)[:, None] * np.ones(len(times))
         tracks[node] = np.column_stack([named.get(name, own) for name, own in zip(names, still, strict=True)])
-    tracks[len(nodes) - 1] = resampled(clip.tongue.pose, clip.tongue, times)
+    pose = resampled(clip.tongue.pose, clip.tongue, times)
+    tracks[len(nodes) - 1] = np.insert(0.5 + pose / SPAN, 0, 1, axis=1)
     gltf.animate("speech", times, tracks)
     gltf.tree["animations"][0]["extras"] = labels(clip)
     return gltf

@@ -17,6 +17,7 @@ from articulatory.tract.lips import WIDENING
 MEASURES = {"gap": 5.0, "jaw": 1.0, "lower": 1.5, "lower_y": 0.7, "protrusion": 0.6, "width": 0.6}
 RESTRAINT = 2.5  # the mm of error that would justify a weight of 1
 PRESS = 0.8  # mm by which closed lips overlap, so that they stay shut between frames
+NARROWING = 0.15  # mm that the corners move together for each mm that the jaw opens
 CORNERS = 22.0  # mm that the corners move together when the opening loses its whole width
 # ARKit's shapes for speech, both sides as one, with what each does to MEASURES on a standard head. They
 # are rounded from ICT-FaceKit's average of scanned heads (USC Institute for Creative Technologies).
@@ -85,8 +86,9 @@ def goals(rig: Rig, animation: Animation, times: Floats) -> Floats:
         "lower": (1 - tuck) * (seam + lower[:, 2]) + tuck * PRESS,
         "lower_y": (1 - tuck) * (rest["lower_y"] + lower[:, 1]) - tuck * PRESS,
         "protrusion": -(upper + lower)[:, 1] / 2,
-        "width": CORNERS * (WIDENING["rounding"] * rounding + 2 * WIDENING["spreading"] * spreading),
+        "width": CORNERS * (WIDENING["rounding"] * rounding + WIDENING["spreading"] * spreading),
     }
+    wanted["width"] += NARROWING * jaw[:, 2]
     return np.column_stack([wanted[name] for name in MEASURES])
 
 

@@ -1,5 +1,6 @@
 // Speech for a three.js avatar in a page of your own. It imports nothing; docs/avatars.md shows its use.
 
+const SPAN = 10; // standard deviations of pose between a tongue target's weights 0 and 1
 const AHEAD = 20; // s of sound that are fetched before they are due
 const WARNING = 0.08; // s that the sound card needs to start a sentence on time
 
@@ -25,7 +26,8 @@ export class Puppet {
       for (const [influences, index] of this.targets.get(name) ?? []) influences[index] = from + share * (to - from);
     };
     for (const [name, weights] of Object.entries(blendshapes)) set(name, weights[before], weights[after]);
-    pose[before].forEach((weight, index) => set(`tongue${index}`, weight, pose[after][index]));
+    set("tongue0", 1, 1);
+    pose[before].forEach((weight, at) => set(`tongue${at + 1}`, 0.5 + weight / SPAN, 0.5 + pose[after][at] / SPAN));
   }
 }
 
