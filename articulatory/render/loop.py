@@ -50,7 +50,7 @@ def section_loop(clip: Clip) -> str:
             continue
         virtual = moved(own.tracks()[coil][frames], to_model)
         recorded = moved(track[frames.clip(0, len(track) - 1)], to_model)
-        lost = np.isnan(recorded).any(axis=1)
+        lost = np.isnan(recorded.sum(axis=1))
         pair = np.stack([virtual, np.where(lost[:, None], virtual, recorded)], axis=1)
         dot = 'stroke="{}" stroke-width="{}" stroke-linecap="round"'.format
         shown = ";".join(map(str, 1 - lost.astype(int)))

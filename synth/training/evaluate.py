@@ -120,7 +120,7 @@ def _settings(
 
 def _chosen(
     pipeline: Pipeline, kind: Kind, path: Path, datasets: list[Dataset], whole: bool
-) -> tuple[Dataset, Dataset, dict[str, list[str]]]:
+) -> tuple[Dataset, Dataset, dict[str, Any]]:
     """What the baselines learn from, what is scored, and the assessment's `seen` and `notes`."""
     names, files = (
         [each for part in datasets for each in getattr(part, name)] for name in ("names", "files")

@@ -10,6 +10,7 @@ import numpy as np
 from articulatory.core.files import read_arrays
 from articulatory.core.report import Report
 from articulatory.ema.recording import Recording
+from articulatory.registration.report import write_quality
 from articulatory.render.loop import SLOWER, section_loop
 from articulatory.render.plots import plot_trajectories
 from articulatory.render.wav import encode_wav
@@ -67,7 +68,7 @@ def write_report(
     _details(report, pipeline, subjects)
     if "motion" in subjects:
         registration = pipeline.registration
-        report.heading("Registration").table(("figure", "value"), registration.quality.items())
+        write_quality(report.heading("Registration"), registration.quality)
         for finding in registration.calibration.notes:
             report.text(finding)
     _left_out(report, pipeline).save(path)

@@ -22,7 +22,7 @@ from synth.training.pipeline import Pipeline
 from synth.training.preflight import check_motion, check_start
 from synth.training.products import Product, make_motion, make_voice
 from synth.training.recipe import load_recipe
-from synth.training.report import write_report
+from synth.training.report import Subject, write_report
 from synth.training.results import ALIGNMENTS, METRICS, RECIPE, REPORT, SCORES, TRAINING, claim, editable
 from synth.training.settings import Recipe
 from synth.training.simulated import simulate
@@ -53,7 +53,7 @@ def train(
             for kind, make in (("motion", make_motion), ("voice", make_voice))
             if kind in pipeline.usable
         }
-        subjects = {kind: products[kind].subject for kind in KINDS if kind in products}
+        subjects: dict[str, Subject] = {kind: products[kind].subject for kind in KINDS if kind in products}
         assessments = {kind: subject.assessment for kind, subject in subjects.items()}
         metrics = metrics_of(assessments)
         if "motion" in products:

@@ -39,7 +39,7 @@ def test_a_german_run_exports_its_alignments_and_aligns_new_german(tmp_path, mon
     assert [word.label for word in exported.words][:2] == ["Der", "König"]
 
     monkeypatch.setattr("synth.alignment.sphinx.align", None)  # the English aligner
-    seconds = spoken(text := "Meine Katze sucht nicht.", tmp_path / "new.wav")
+    seconds = spoken(text := "Die Tochter sucht nicht im Garten.", tmp_path / "new.wav")
     speech = Synthesizer(tmp_path / "run/voice").animate(tmp_path / "new.wav", text=text)
     assert {"x", "ç"} <= {phone.label for phone in speech.phones}
     assert (speech.words[0].start, speech.words[-1].end) == pytest.approx((0.2, seconds - 0.2), abs=0.06)
