@@ -29,13 +29,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    inputs = [options.audio, options.labels, options.lexicon, options.anatomy and Path(options.anatomy)]
+    inputs = [
+        options.audio,
+        options.labels,
+        options.lexicon,
+        options.head,
+        options.anatomy and Path(options.anatomy),
+    ]
     paths = outputs(options.output, options.audio.stem, [".html"], inputs)
-    chosen = {
-        name: getattr(options, name)
-        for name in ("voice", "motion", "lexicon", "anatomy", "accent", "language")
-    }
-    synthesizer = Synthesizer(**chosen)
+    chosen = ("voice", "motion", "lexicon", "anatomy", "accent", "language", "head", "head_fit")
+    synthesizer = Synthesizer(**{name: getattr(options, name) for name in chosen})
     speech = synthesizer.animate(
         options.audio,
         text=options.text,

@@ -1,12 +1,14 @@
 """The tongue that a recording's sound shows, beside that of its text if it has one."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 
 from articulatory.core.errors import InputError, naming
+from articulatory.core.timeline import Timeline
 from articulatory.tract.animation import Clip
 from synth.listening.comparison import compare, heard_phones
-from synth.listening.hearing import HEADS, hear
+from synth.listening.hearing import hear
 from synth.listening.inversion import Inversion
 from synth.listening.transcribed import Recorded, said
 from synth.motion import Motion
@@ -17,15 +19,20 @@ INFERRED = "The tongue is inferred from the sound, not measured."
 MOST_UNMATCHED, LEEWAY = 0.5, 2.5
 
 
-@lru_cache(maxsize=8)
-def inversion_of(motion: Motion) -> Inversion:
-    return Inversion.load(motion.inversion or HEADS)
+_inversion = lru_cache(maxsize=8)(Inversion.load)
 
 
 def from_sound(
     recorded: Recorded, motion: Motion, text: str | None, front_end: Callable[[], FrontEnd], *, force: bool
 ) -> Clip:
-    (samples, rate, name, _), inversion = recorded, inversion_of(motion)
+    """A motion model without an inversion moves by the heard phones alone."""
+    (samples, rate, name, _), inversion = recorded, _inversion(motion.inversion) if motion.inversion else None
+
+    def inferred(heard: Timeline) -> Clip:
+        if inversion:
+            return Clip(inversion.move(motion, heard, hearing.coils), samples, rate, INFERRED)
+        return Clip(motion.animation(motion.streams(heard), heard, "inferred"), samples, rate, INFERRED)
+
     spoken = None if text is None else front_end().transcribe(text := said(text))
     with naming(name):
         hearing = hear(samples, rate, inversion)
@@ -35,7 +42,7 @@ def from_sound(
                 "no speech was heard in it. Check the microphone, and the channel that was saved."
             )
         if spoken is None:
-            return Clip(inversion.move(motion, heard, hearing.coils), samples, rate, INFERRED)
+            return inferred(heard)
         heard, target, verdicts = compare(hearing, spoken, text or "", motion.accent)
         unmatched = sum(verdict.outcome != "match" for verdict in verdicts)
         if not force and unmatched > MOST_UNMATCHED * len(verdicts) + LEEWAY:
@@ -43,6 +50,4 @@ def from_sound(
                 f"only {len(verdicts) - unmatched} of the text's {len(verdicts)} phones were heard. "
                 "Check that it is what the speaker tried to say. If it is, use --force."
             )
-    compared = Clip(motion.move(target), note="the text")
-    tongue = inversion.move(motion, heard, hearing.coils)
-    return Clip(tongue, samples, rate, INFERRED, compared=compared, verdicts=verdicts)
+    return replace(inferred(heard), compared=Clip(motion.move(target), note="the text"), verdicts=verdicts)

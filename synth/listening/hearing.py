@@ -17,7 +17,7 @@ from synth.onnx.runtime import OnnxNetwork
 from synth.parallel import ahead
 from synth.symbols.accents import INVENTORY
 
-HEADS = ASSETS / "listening"
+PHONE_HEAD = ASSETS / "listening" / "phones.onnx"
 PHONES = (PAUSE, *INVENTORY["us"])
 PHONE_RATE = 100  # frames a second; the head gives two for each of the encoder's steps
 PIECE, MARGIN = 400, 30  # steps that are kept of each piece, and that it hears on either side
@@ -32,7 +32,7 @@ class Hearing(NamedTuple):
 
 @cache
 def phone_head() -> OnnxNetwork:
-    return OnnxNetwork(HEADS / "phones.onnx")
+    return OnnxNetwork(PHONE_HEAD)
 
 
 def in_pieces(signal: Floats, head: Callable[[Floats], Floats]) -> Iterator[Floats]:

@@ -24,7 +24,7 @@ from synth.motion import FACE, Motion, pose_metric
 from synth.streams import Frames
 
 FORMAT_VERSION = 1  # it stands for the encoder and its layers too
-INVERSION, WEIGHTS = "inversion", "inversion.npz"  # a motion folder's subfolder, and the file in it
+WEIGHTS = "inversion.npz"
 STRIDE = FRAME_RATE // STEP_RATE
 SMOOTHING = 0.016  # s; the standard deviation of a Gaussian
 LOOSENESS = 0.5  # mm by which a pose may miss a coil's position, for each standard deviation that it moves
@@ -85,7 +85,7 @@ def coil_tracks(motion: Motion, streams: Frames) -> Frames:
 
 @lru_cache(maxsize=8)
 def neutral(motion: Motion) -> dict[str, Floats]:
-    """Each coil's position in the middle of a held ə. Measured from there, one inversion fits any mouth."""
+    """Each coil's position in the middle of a held ə."""
     tracks = coil_tracks(motion, motion.streams(Timeline((Phone("ə", 0, 0.3),))))
     return {coil: track[len(track) // 2] for coil, track in tracks.items()}
 

@@ -9,7 +9,7 @@ from articulatory.core.errors import InputError
 from articulatory.core.files import Lazy
 from articulatory.core.timeline import Timeline
 from articulatory.ema.recording import Recording
-from synth.listening.transcribed import Recorded, _from_words, from_text
+from synth.listening.transcribed import Recorded, from_text, from_words
 from synth.text.frontend import FrontEnd
 
 log = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ def aligned(recordings: Sequence[Recording], accent: str) -> Sequence[Recording]
             return None
         try:
             if recording.words:
-                timeline = _from_words(sound, recording.timeline, front_end(), force=False)
+                timeline = from_words(sound, recording.timeline, front_end(), force=False)
             else:
                 timeline = from_text(sound, recording.text, front_end(), force=False)
         except InputError as error:

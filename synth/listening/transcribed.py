@@ -51,7 +51,7 @@ def from_labels(
 ) -> Timeline:
     """A file with words but no phones keeps its words' times, and the phones are found inside them."""
     if words := read_words(path, tier):
-        timeline = _from_words(recorded, words, front_end(), force)
+        timeline = from_words(recorded, words, front_end(), force)
     else:
         timeline = read_labels(path, phoneset=phoneset, accent=accent, tier=tier)
     if timeline.duration < 1 / FRAME_RATE:
@@ -74,7 +74,7 @@ def _aligned(recorded: Recorded, spoken: list[Spoken], text: str, force: bool) -
         return align(recorded.samples, recorded.rate, spoken, text, check=not force)
 
 
-def _from_words(recorded: Recorded, found: Timeline, front_end: FrontEnd, force: bool) -> Timeline:
+def from_words(recorded: Recorded, found: Timeline, front_end: FrontEnd, force: bool) -> Timeline:
     intervals = [
         (word, front_end.transcribe(text))
         for word in sorted(found.words, key=lambda word: word.start)

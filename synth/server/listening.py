@@ -1,10 +1,13 @@
 """The routes that take a recording. It is held in memory for the one request, and never stored."""
 
+import json
 from collections.abc import Callable
+from dataclasses import replace
 from io import BytesIO
+from typing import Literal
 
 from fastapi import FastAPI
-from fastapi.responses import JSONResponse, Response
+from fastapi.responses import Response
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
 from articulatory.core.timeline import Interval
@@ -29,6 +32,7 @@ class AnimateRequest(BaseModel):
     listen: bool = Field(False, description="compare the sound with the text")
     force: bool = Field(False, description="use a text that does not seem to fit")
     voice: str | None = Field(None, description="whose motion and lexicon to use")
+    accent: Literal["us", "gb"] | None = Field(None, description="of the text; the motion's if left out")
 
 
 class PhoneVerdict(BaseModel):
@@ -55,15 +59,18 @@ def add_listening(app: FastAPI, voice_named: Callable[[str | None], Synthesizer]
         from synth.listening.animate import animate
 
         voice = voice_named(request.voice)
-        return animate(
+        voice = voice.using(accent=request.accent) if request.accent else voice
+        clip = animate(
             *read_audio(BytesIO(request.audio), longest=LONGEST, name="the recording"),
             voice.motion,
             text=request.text,
             listen=request.listen,
             front_end=voice.front_end,
+            aligner=voice.aligner(),
             anatomy=voice.anatomy,
             force=request.force,
         )
+        return replace(clip, head=voice.head)
 
     @app.post("/api/animate")
     def animate_recording(request: AnimateRequest) -> AnimateResponse:
@@ -79,4 +86,4 @@ def add_listening(app: FastAPI, voice_named: Callable[[str | None], Synthesizer]
 
     @app.post("/studio/listen", include_in_schema=False)
     def view(request: AnimateRequest) -> Response:
-        return JSONResponse(page_data(animated(request)))
+        return Response(json.dumps(page_data(animated(request))), media_type="application/json")

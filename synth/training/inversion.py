@@ -22,7 +22,7 @@ from synth.training.workspace import Workspace
 
 with needing_extras("listen"):
     from synth.listening.comparison import heard_phones
-    from synth.listening.hearing import HEADS, PHONE_RATE, Hearing, hear
+    from synth.listening.hearing import PHONE_HEAD, PHONE_RATE, Hearing, hear
     from synth.listening.inversion import Inversion, coil_tracks, fit_inversions
 
 RIDGES, SHARES = (0.1, 0.01, 1.0), (0.5, 0.25, 0.75, 1.0)  # the first stand if there is no validation set
@@ -35,7 +35,7 @@ def listen(workspace: Workspace, utterances: list[Utterance]) -> dict[str, Path]
         for each in utterances
         if each.audio
     }
-    return workspace.each("listen", _listen, sounds, HEADS / "phones.onnx")
+    return workspace.each("listen", _listen, sounds, PHONE_HEAD)
 
 
 def heard_timelines(workspace: Workspace, utterances: list[Utterance], accent: str) -> dict[str, Path]:

@@ -26,8 +26,8 @@ export function addListening(studio) {
     if (blob.size > LARGEST_RECORDING) {
       return studio.report(`That file is over ${LARGEST_RECORDING / 1e6} MB. Use tonguesynth animate for it.`);
     }
-    const { text, voice } = studio.fields();
-    const comparison = compare.checked && text.trim() ? { text, listen: true } : {};
+    const { text, voice, accent } = studio.fields();
+    const comparison = compare.checked && text.trim() ? { text, accent: accent || null, listen: true } : {};
     const audio = await inBase64(blob).catch(() => null);
     if (audio === null) return studio.report("That cannot be read as a file.");
     await studio.request("studio/listen", {

@@ -12,10 +12,11 @@ from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError
 from articulatory.core.files import read_arrays, write_arrays
 from articulatory.ema.recording import FACE_COILS
+from synth.folders import ASSETS
 from synth.listening.encoder import encoder
-from synth.listening.hearing import HEADS
+from synth.listening.hearing import PHONE_HEAD
 from synth.listening.inversion import coil_tracks, fit_inversions
-from synth.motion import Motion
+from synth.motion import BUILT_IN, INVERSION, Motion
 from synth.streams import Frames
 from synth.training.dataset import read_timeline, write_timeline
 from synth.training.heads.conditions import Random, excerpt, varied
@@ -84,7 +85,7 @@ def features(options: argparse.Namespace) -> None:
 def phones(options: argparse.Namespace) -> None:
     from synth.training.heads.phones import train_phone_head
 
-    train_phone_head(_examples(options), options.out / "phones.onnx", options.epochs)
+    train_phone_head(_examples(options), options.out / PHONE_HEAD.relative_to(ASSETS), options.epochs)
 
 
 def inversion(options: argparse.Namespace) -> None:
@@ -95,9 +96,9 @@ def inversion(options: argparse.Namespace) -> None:
         tracks = coil_tracks(motion, motion.streams(read_timeline(path)))
         return read_arrays(path.with_suffix(".npz"))["features"], tracks
 
-    paths = [path for path in _examples(options) if _source(path) != "espeak"]
+    paths = [path for path in _examples(options) if path.stem.endswith(".0") and _source(path) != "espeak"]
     (fitted,) = fit_inversions(map(example, tqdm(paths, disable=None)), COILS, motion, [RIDGE])
-    replace(fitted, share=SHARE).save(options.out)
+    replace(fitted, share=SHARE).save(options.out / BUILT_IN.relative_to(ASSETS) / INVERSION)
 
 
 def main() -> None:
@@ -105,9 +106,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m synth.training.heads", description=__doc__)
     parser.add_argument("arctic", type=Path, help="holds CMU ARCTIC's slt and bdl, a folder each")
     parser.add_argument("kokoro", type=Path, help="holds Kokoro's voices as .bin files")
-    parser.add_argument("work", type=Path, help="for about 4 GB of intermediate files")
+    parser.add_argument("work", type=Path, help="for about 2.5 GB of intermediate files")
     parser.add_argument("--steps", nargs="+", choices=steps, default=list(steps))
-    parser.add_argument("--out", type=Path, default=HEADS, help="default: in place of those that ship")
+    parser.add_argument("--out", type=Path, default=ASSETS, help="default: in place of those that ship")
     parser.add_argument("--without", nargs="+", choices=VARIANTS, default=[], help="sources to leave out")
     parser.add_argument("--epochs", type=int, default=10)
     options = parser.parse_args()

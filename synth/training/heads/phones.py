@@ -66,7 +66,7 @@ def train_phone_head(timelines: Sequence[Path], path: Path, epochs: int) -> None
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, updates, pct_start=0.1)
     for _ in trange(updates, disable=None):
         rows = (torch.randint(len(features) - STRETCH, (STRETCHES, 1)) + torch.arange(STRETCH)).ravel()
-        # Mixup: each stretch is blended with the one before, so that the head is less sure of what is unclear.
+        # Mixup: blending each stretch with another leaves the head less sure of what is unclear.
         share = (MIXUP * torch.rand(STRETCHES, 1)).repeat_interleave(STRETCH, 0)
         inputs, goals = (
             features[rows].float(),
