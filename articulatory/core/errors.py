@@ -19,6 +19,7 @@ EXTRAS = {
     "mri": "nibabel pydicom skimage",
     "piper": "piper",
     "listen": "safetensors",
+    "meshopt": "meshopt",
     "cluster": "distributed",
 }
 

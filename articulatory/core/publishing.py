@@ -28,10 +28,11 @@ log = logging.getLogger(__name__)
 def written(folder: Path) -> dict[str, str]:
     """The checksum of each file as it was published, by its path in the folder."""
     _settle(folder)
-    return _record(folder)
+    return read_record(folder)
 
 
-def _record(folder: Path) -> dict[str, str]:
+def read_record(folder: Path) -> dict[str, str]:
+    """As `written`, but it only reads, so it is safe beside a command that is publishing."""
     with suppress(OSError, ValueError, TypeError):
         record = dict(json.loads((folder / RECORD).read_bytes()))
         return {
@@ -84,7 +85,7 @@ def _state(path: Path) -> str | None:
 
 def _plan(folder: Path, draft: Path, editable: Callable[[str], bool], replaces: Collection[str]) -> list[str]:
     """Leave in the draft only what changes, with the new record. Returns the names that change or go."""
-    record = _record(folder)
+    record = read_record(folder)
     new = {path.relative_to(draft).as_posix(): checksum(path) for path in visible_files(draft)}
     kept = {name: was for name, was in record.items() if name.partition("/")[0] not in replaces}
     changes = []

@@ -22,6 +22,7 @@ from synth.corpora.layouts import LAYOUTS
 BLOCK = 2**23  # bytes in a request; Zenodo limits the requests in a minute
 PATIENCE = 60  # seconds without an answer
 PARTS = ".download"  # what is not yet whole, and the list of what each archive gave
+SENTENCES = "list_of_sentences.txt"  # USC-TIMIT's, for a speaker whose transcriptions do not fit
 USC_TIMIT_TERMS = """\
 USC-TIMIT, by the Speech Production and Articulation Knowledge Group of the University of Southern California
 (Narayanan et al. 2014), https://doi.org/10.5281/zenodo.19422914
@@ -35,7 +36,7 @@ class Corpus(NamedTuple):
     site: str
     archives: dict[str, str]  # by speaker; the first is the default
     terms: Callable[[str, Path], str]  # puts them in the folder, from the site
-    unpack: Callable[[str, Path, Callable[[PurePosixPath], bool]], int]  # the wanted files, and their number
+    unpack: Callable[[str, Path, Callable[[PurePosixPath], bool]], list[str]]  # the wanted files; their names
 
 
 def download(
@@ -59,14 +60,18 @@ def download(
     if mirror and not re.match(r"https?://", mirror, re.IGNORECASE):
         raise InputError(f"a mirror's address starts with http:// or https://, unlike {mirror!r}.")
 
-    def wanted(path: PurePosixPath) -> bool:
+    def is_recording(path: PurePosixPath) -> bool:
         named = re.fullmatch(layout.stem, path.stem, re.IGNORECASE)
         return bool(named and named[1].lower() == speaker and path.suffix.lower() in layout.suffixes)
+
+    def wanted(path: PurePosixPath) -> bool:
+        return is_recording(path) or path.name.lower() == SENTENCES
 
     site = (mirror or corpus.site).rstrip("/")
     folder.mkdir(parents=True, exist_ok=True)
     show(corpus.terms(site, folder))
-    if not corpus.unpack(address := f"{site}/{corpus.archives[speaker]}", folder / speaker, wanted):
+    names = corpus.unpack(address := f"{site}/{corpus.archives[speaker]}", folder / speaker, wanted)
+    if not any(is_recording(PurePosixPath(each)) for each in names):
         raise EnvironmentFault(f"{address} holds no file of {speaker} named like {layout.example}.")
     return speaker
 
@@ -116,7 +121,7 @@ def _usc_timit_terms(site: str, folder: Path) -> str:
     return USC_TIMIT_TERMS
 
 
-def _from_zip(address: str, folder: Path, wanted: Callable[[PurePosixPath], bool]) -> int:
+def _from_zip(address: str, folder: Path, wanted: Callable[[PurePosixPath], bool]) -> list[str]:
     with _remote(address) as remote, zipfile.ZipFile(remote) as archive:
         members = [each for each in archive.infolist() if wanted(PurePosixPath(each.filename))]
         due = {
@@ -128,15 +133,15 @@ def _from_zip(address: str, folder: Path, wanted: Callable[[PurePosixPath], bool
             for path, member in due.items():
                 _keep(archive.open(member), path)
                 bar.update(member.compress_size)
-    return len(members)
+    return [each.filename for each in members]
 
 
-def _from_tar(address: str, folder: Path, wanted: Callable[[PurePosixPath], bool]) -> int:
+def _from_tar(address: str, folder: Path, wanted: Callable[[PurePosixPath], bool]) -> list[str]:
     """A compressed tar file can only be fetched whole."""
     parts, name = folder.parent / PARTS, address.rpartition("/")[2]
     listing = parts / f"{name}.files"
     if listing.exists() and all((folder / each).exists() for each in read_text(listing).split()):
-        return len(read_text(listing).split())
+        return read_text(listing).split()
     parts.mkdir(exist_ok=True)
     with _remote(address) as remote:
         part = parts / f"{name}.{remote.size}"
@@ -160,7 +165,7 @@ def _from_tar(address: str, folder: Path, wanted: Callable[[PurePosixPath], bool
     if names:
         write_text(listing, "\n".join(names))
     part.unlink()
-    return len(names)
+    return names
 
 
 def _progress(title: str, total: int | None) -> tqdm:

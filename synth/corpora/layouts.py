@@ -7,6 +7,7 @@ from pathlib import Path
 
 from articulatory.core.errors import InputError
 from articulatory.core.files import PathLike, visible_files
+from articulatory.core.publishing import read_record
 from synth.corpora import usc_timit
 from synth.corpora.pairing import (
     AUDIO,
@@ -80,6 +81,8 @@ def published_speaker(stem: str) -> str:
 
 def _corpus_files(folder: Path) -> list[Path]:
     files = visible_files(folder)
+    results = {home / name for home in {path.parent for path in files} for name in read_record(home)}
+    files = [path for path in files if path not in results]  # a run's alignments are not the corpus's labels
     if any(suffix(path) in AUDIO and suffix(path) not in VIDEO for path in files):
         files = [path for path in files if suffix(path) not in VIDEO]  # then they are of lips, or ultrasound
     marks = (_RUN.match(path.relative_to(folder).as_posix()) for path in files)

@@ -16,7 +16,7 @@ from synth.experiments import published
 from synth.experiments.design import SYSTEMS, TITLES, WITH_ACOUSTICS, Experiment, experiments
 from synth.experiments.report import write_results
 from synth.folders import Kind
-from synth.training.assessing import score_model
+from synth.training.assessing import held_out, score_model
 from synth.training.dataset import Dataset
 from synth.training.learning import learn, read_curves
 from synth.training.pipeline import Pipeline
@@ -72,11 +72,14 @@ def run_experiments(
         for experiment in experiments(pipeline, _possible(pipeline, tables), second_shape):
             names = tuple(stream.name for stream in experiment.streams)
             datasets = pipeline.datasets(names, *experiment.sources, prosody=True)
+            kind: Kind = "voice" if experiment.table in WITH_ACOUSTICS else "motion"
+            learned = pipeline.signatures(kind, datasets[0].names + datasets[1].names).values()
+            datasets[-1], _ = held_out(pipeline, kind, datasets[-1], learned)
             if not datasets[-1].files:
                 raise InputError("no utterance is left for the test. Raise split.test.")
             results["sizes"][experiment.table] = [len(dataset.files) for dataset in datasets]
             results["tables"][experiment.table] = {
-                system: _train_and_score(pipeline, experiment, system, datasets, thesis)
+                system: _train_and_score(pipeline, experiment, kind, system, datasets, thesis)
                 for system in SYSTEMS
                 if system in systems
             }
@@ -89,10 +92,9 @@ def run_experiments(
 
 
 def _train_and_score(
-    pipeline: Pipeline, experiment: Experiment, system: str, datasets: list[Dataset], thesis: bool
+    pipeline: Pipeline, experiment: Experiment, kind: Kind, system: str, datasets: list[Dataset], thesis: bool
 ) -> dict[str, Any]:
     log.info("Table %s, %s: %s", experiment.table, TITLES[experiment.table], SYSTEMS[system])
-    kind: Kind = "voice" if experiment.table in WITH_ACOUSTICS else "motion"
     model = learn(
         pipeline.workspace, pipeline.recipe, kind, experiment.streams, datasets, model=system, durations=True
     )

@@ -97,7 +97,9 @@ def _opening(title: str, data: str, pipeline: Pipeline, subjects: Mapping[str, S
                 )
                 report.table((kind, *GLANCE[kind].values()), rows)
             if subject.curves:
-                report.figure(*learning_curves(subject.curves))
+                figure, caption = learning_curves(subject.curves)
+                in_sample = "There is no validation set, so both curves are of training utterances."
+                report.figure(figure, caption if pipeline.parts.validation else in_sample)
             if isinstance(subject.model, Motion) and (shown := _shown(subject)):
                 report.drawing(
                     section_loop(_clip(pipeline, subject, subject.model, shown[0])),

@@ -109,7 +109,7 @@ def test_a_download_that_was_cut_goes_on_and_leaves_what_the_recipe_takes(
     assert all(
         path.read_bytes() == next((tmp_path / "source").rglob(path.name)).read_bytes() for path in files
     )
-    assert {path.suffix for path in files} <= {".ema", ".wav", ".lab", ".mat", ".trans"}
+    assert {path.suffix for path in files} <= {".ema", ".wav", ".lab", ".mat", ".trans", ".txt"}
     usable = Pipeline(load_recipe(name), corpus, Workspace(tmp_path / "stages", 1)).usable
     assert (len(usable["voice"]), len(usable["motion"]), layout_of(corpus)) == (count, count, name)
     assert terms in next(iter(find_notices(corpus).values())).read_text()

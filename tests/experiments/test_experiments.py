@@ -12,7 +12,11 @@ from synth.experiments.report import write_results
 from synth.experiments.run import run_experiments
 from synth.training.run import train
 
-SENTENCES = ["Keep the good cat.", "Take a deep look.", "The kid took it.", "Get a dog to talk."] * 4
+SENTENCES = [
+    f"{start} {end}."
+    for start in ("Keep", "Take", "The kid took", "Get")
+    for end in ("the good cat", "a deep look", "it", "a dog to talk")
+]
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +24,7 @@ def recipe(tmp_path_factory):
     folder = tmp_path_factory.mktemp("recipe")
     (folder / "sentences.txt").write_text("\n".join(SENTENCES))
     (folder / "recipe.toml").write_text(
-        'base = "demo"\n[simulation]\nsentences = "sentences.txt"\n[split]\ntest = 3\nby = "utterance"'
+        'base = "demo"\n[simulation]\nsentences = "sentences.txt"\n[split]\ntest = 3'
     )
     return folder / "recipe.toml"
 

@@ -21,6 +21,7 @@ from articulatory.ema.est import write_est
 from articulatory.ema.recording import Recording
 from synth import Synthesizer
 from synth.corpora.corpus import CorpusSettings, forget_files
+from synth.corpora.layouts import find_utterances
 from synth.corpora.pairing import Utterance
 from synth.training.evaluate import evaluate
 from synth.training.pipeline import Pipeline
@@ -138,6 +139,13 @@ def test_a_runs_alignments_are_textgrids_that_an_edit_survives_in(recipe, corpus
     assert path.read_text() == "mine"
 
 
+def test_a_runs_results_among_the_recordings_are_not_taken_for_labels_or_prompts(corpus, finished, tmp_path):
+    shutil.copytree(corpus, tmp_path, dirs_exist_ok=True)
+    before = find_utterances(tmp_path, "folder")
+    shutil.copytree(finished, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("stages"))
+    assert find_utterances(tmp_path, "folder") == before
+
+
 def everything(out):
     return {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
 
@@ -146,7 +154,8 @@ def everything(out):
 def test_edits_and_added_files_survive_another_run(recipe, corpus, finished, tmp_path, recorded):
     out = shutil.copytree(finished, tmp_path / "run")
     if not recorded:
-        (out / RECORD).unlink()
+        for name in (RECORD, "scores.csv"):
+            (out / name).unlink()
     mine = {"voice/lexicon.txt": "tea t ˈeɪ", "motion/notes.txt": "mine", "motion/README.md": "my card"}
     for name, text in mine.items():
         (out / name).write_text(text, "utf-8")
