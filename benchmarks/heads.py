@@ -49,6 +49,44 @@ def scanned_head(folder, path):
     return character(meshes, path)
 
 
+def cartoon_head(path, *, width=0.016, parted=0.0, chin=0.04):
+    """An egg with a slit, a lining behind it, no teeth, and VRoid's five vowels. The slit is at y 0, z 0."""
+    around, down = np.meshgrid(np.linspace(-1, 1, 61), np.linspace(1, -1, 41))
+    rows = [*range(21), *range(20, 41)]  # the slit's row comes twice
+    around, down = (np.pi * np.sign(each[rows]) * np.abs(each[rows]) ** 1.6 for each in (around, down))
+    radius, is_lower = 0.07 * np.cos(down / 2), np.arange(42)[:, None] > 20
+    x, z = radius * np.sin(around), radius * np.cos(around) - 0.07
+    y = np.sin(down / 2) * np.where(is_lower, chin, 0.13)
+    lips = (1 - (x / width) ** 2).clip(0) * (z > -0.05) * np.exp(-((y / 0.02) ** 2))
+    skin = np.stack([x, y - parted * lips * is_lower, z], axis=-1)
+
+    def shape(gap, spread):
+        return np.stack([spread * x * lips**0.2, gap * lips * np.where(is_lower, -0.8, 0.2), 0 * z], axis=-1)
+
+    def sheet(height, length):
+        index = np.arange(height * length).reshape(height, length)
+        corners = np.stack([index[:-1, :-1], index[1:, :-1], index[1:, 1:], index[:-1, 1:]], axis=-1)
+        return corners[..., [0, 1, 2, 0, 2, 3]]
+
+    vowels = {"A": (0.016, 0), "I": (0.004, 0.3), "U": (0.004, -0.4), "E": (0.008, 0.2), "O": (0.011, -0.3)}
+    targets = {f"Fcl_MTH_{name}": shape(*sizes) for name, sizes in vowels.items()}
+    inner, edges = np.flatnonzero(lips[20]), [20, 20, 20, 21, 21, 21]
+    depths = np.array(
+        [(0, 0, 0), (0, 0.008, -0.006), (0, 0.008, -0.04), (0, -0.008, -0.04), (0, -0.008, -0.006), (0, 0, 0)]
+    )
+    lining = (skin[edges][:, inner] + depths[:, None]).reshape(-1, 3)
+    faces = np.vstack(
+        [np.delete(sheet(42, 61), 20, axis=0).reshape(-1, 3), 42 * 61 + sheet(6, len(inner)).reshape(-1, 3)]
+    )
+    targets = {
+        name: np.vstack([each.reshape(-1, 3), each[edges][:, inner].reshape(-1, 3)])
+        for name, each in targets.items()
+    }
+    return character(
+        {"face": (np.vstack([skin.reshape(-1, 3), lining]), faces, targets, (0.9, 0.7, 0.6))}, path
+    )
+
+
 def edited(source, path, change):
     gltf = Gltf.decode(Path(source).read_bytes())
     change(gltf.tree)
@@ -76,9 +114,13 @@ def five_vowels(tree):
     tree["extensionsUsed"] = ["VRMC_vrm"]
 
 
-def turned(tree, degrees=180, scale=100):
+def turned(tree, degrees=180, scale=100, axis=(0, 1, 0)):
     """Facing elsewhere, as VRM 0 does, and in another unit."""
     half, scene = np.radians(degrees) / 2, tree["scenes"][0]
-    node = {"children": scene["nodes"], "rotation": [0, np.sin(half), 0, np.cos(half)], "scale": [scale] * 3}
+    node = {
+        "children": scene["nodes"],
+        "rotation": [*(np.sin(half) * np.array(axis)), np.cos(half)],
+        "scale": [scale] * 3,
+    }
     tree["nodes"].append(node)
     scene["nodes"] = [len(tree["nodes"]) - 1]

@@ -30,26 +30,34 @@ ROOT = Path(__file__).parents[1]
 TAP = """{
   const { connect } = AudioNode.prototype;
   const worklet = `registerProcessor("tap", class extends AudioWorkletProcessor {
-    process([[input]]) { if (input) this.port.postMessage([currentTime, Math.hypot(...input)]); return true; } })`;
+    process([[input]]) {
+      if (input) this.port.postMessage([currentTime, Math.hypot(...input)]);
+      return true;
+    } })`;
   Object.assign(window, { levels: [], drawn: [] });
   window.AudioContext = class extends AudioContext {
     async resume() {
-      await this.audioWorklet.addModule(URL.createObjectURL(new Blob([worklet], { type: "text/javascript" })));
+      const script = new Blob([worklet], { type: "text/javascript" });
+      await this.audioWorklet.addModule(URL.createObjectURL(script));
       window.tap = new AudioWorkletNode(this, "tap");
       tap.port.onmessage = ({ data }) => levels.push(data);
       connect.call(tap, this.destination);
       return super.resume();
     }
   };
-  AudioBufferSourceNode.prototype.connect = function (to) { connect.call(this, tap); return connect.call(this, to); };
+  AudioBufferSourceNode.prototype.connect = function (to) {
+    connect.call(this, tap);
+    return connect.call(this, to);
+  };
   window.__THREE_DEVTOOLS__ = new EventTarget();
   __THREE_DEVTOOLS__.addEventListener("observe", ({ detail: renderer }) => {
     const { render } = renderer;
     if (render) renderer.render = (scene, camera) => {
-      const pose = scene.getObjectByName("tonguesynth_tongue").morphTargetInfluences.slice(1).map((w) => 10 * w - 5);
+      const weights = scene.getObjectByName("tonguesynth_tongue").morphTargetInfluences;
+      const pose = weights.slice(1).map((weight) => 10 * weight - 5);
       const { contextTime, performanceTime } = window.tap?.context.getOutputTimestamp() ?? {};
       if (contextTime) drawn.push([contextTime + (performance.now() - performanceTime) / 1000, ...pose]);
-      if (!window.tap || window.painting) render.call(renderer, scene, camera);
+      if (!window.tap) render.call(renderer, scene, camera); // in software, a picture takes too long
     };
   });
 }"""
@@ -138,7 +146,7 @@ def examples(head):
 def lateness(page, text, last=4.0):
     """ms by which the picture follows the sound in the last seconds of avatar.html, which TAP listens to.
 
-    The tapped sound and the drawn poses are each matched to those of `say`, so no clock of the module is used.
+    The tapped sound and the drawn poses are each matched to those of `say`, not to the module's clock.
     """
     speech = Synthesizer().say(text)
     page.fill("input", text)

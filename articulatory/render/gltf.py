@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from articulatory.core.arrays import Floats
-from articulatory.core.errors import InputError
+from articulatory.core.errors import InputError, needing_extras
 
 VERTEX_DATA, INDEX_DATA = 34962, 34963
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
@@ -51,7 +51,8 @@ class Gltf:
             ):
                 raise InputError("the file is cut short. Copy or export it again.")
             if packed:
-                from meshopt import decode_gltf_buffer
+                with needing_extras("meshopt"):
+                    from meshopt import decode_gltf_buffer
 
                 layout = [packed.get(key) for key in ("count", "byteStride", "mode", "filter")]
                 data = decode_gltf_buffer(bytes(data), *layout).tobytes()

@@ -18,21 +18,23 @@ SPELLINGS = {name.lower(): name for name in (*ARKIT, *VISEMES[1:])} | {
 PREFIX = re.compile(r"^(.*[.:|])?(viseme_?|v_|.*mth_)?")
 
 
-def target_names(mesh: dict[str, Any]) -> list[str]:
-    """A target without a name is called by its number, as three.js does."""
+def target_names(tree: dict[str, Any], index: int) -> list[str]:
+    """Of one mesh. A target without a name gets one that no other mesh has."""
+    mesh = tree["meshes"][index]
     first = mesh["primitives"][0]
     extras = (owner.get("extras") for owner in (mesh, first))
     names = next(
         (each["targetNames"] for each in extras if isinstance(each, dict) and "targetNames" in each), []
     )
-    return [str(names[at] if at < len(names) else at) for at in range(len(first.get("targets", [])))]
+    count = len(first.get("targets", []))
+    return [str(names[at]) if at < len(names) else f"mesh{index}_target{at}" for at in range(count)]
 
 
 def find_controls(tree: dict[str, Any], renamed: dict[str, str]) -> dict[str, Binds]:
     """ARKit's shapes if the head has enough of them, and otherwise all that it has."""
     named: dict[str, Binds] = {}
-    for mesh, content in enumerate(tree.get("meshes", [])):
-        for target, name in enumerate(target_names(content)):
+    for mesh in range(len(tree.get("meshes", []))):
+        for target, name in enumerate(target_names(tree, mesh)):
             named.setdefault(name, {})[mesh, target] = 1.0
     controls: dict[str, Binds] = {}
     for source in (named, _expressions(tree)):

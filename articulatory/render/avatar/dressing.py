@@ -63,7 +63,7 @@ def speaking_head(clip: Clip) -> Gltf:
     gltf, head, times = shared_mouth(clip), clip.head, key_times(clip)
     named, nodes, tracks = blendshapes(clip, times), gltf.tree["nodes"], {}
     for node in {part.node for part in head.parts if part.shapes[1:].any()}:
-        names = target_names(gltf.tree["meshes"][nodes[node]["mesh"]])
+        names = target_names(gltf.tree, nodes[node]["mesh"])
         still = head.rest_weights(node)[:, None] * np.ones(len(times))
         tracks[node] = np.column_stack([named.get(name, own) for name, own in zip(names, still, strict=True)])
     pose = resampled(clip.tongue.pose, clip.tongue, times)
@@ -121,4 +121,4 @@ def _name_targets(gltf: Gltf, head: Head) -> None:
     for index in {mesh for binds in head.controls.values() for mesh, _ in binds}:
         mesh = gltf.tree["meshes"][index]
         if isinstance(mesh.setdefault("extras", {}), dict):
-            mesh["extras"]["targetNames"] = target_names(mesh)
+            mesh["extras"]["targetNames"] = target_names(gltf.tree, index)

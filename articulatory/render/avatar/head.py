@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from articulatory.core.arrays import Floats, Ints
-from articulatory.core.errors import InputError, naming
+from articulatory.core.errors import EnvironmentFault, InputError, naming
 from articulatory.core.files import PathLike
 from articulatory.render.avatar.controls import OPENERS, Binds, find_controls, target_names
 from articulatory.render.avatar.survey import Survey
@@ -47,7 +47,7 @@ class Head:
                 self.controls = find_controls(self.gltf.tree, renamed)
                 self.worlds = dict(self.gltf.nodes())
                 self.parts = list(self._parts())
-            except InputError:
+            except (InputError, EnvironmentFault):
                 raise
             except (ValueError, LookupError, TypeError, AttributeError, RuntimeError, struct.error) as error:
                 raise InputError(f"the glTF is damaged ({error!r}). Export it again.") from error
@@ -67,15 +67,20 @@ class Head:
 
     def gains(self, control: str) -> dict[str, float]:
         """The names of the targets that make a control, with their weights when it is at 1."""
-        meshes = self.gltf.tree["meshes"]
-        return {target_names(meshes[mesh])[at]: gain for (mesh, at), gain in self.controls[control].items()}
+        return {
+            target_names(self.gltf.tree, mesh)[at]: gain
+            for (mesh, at), gain in self.controls[control].items()
+        }
 
     def rest_weights(self, node: int) -> Floats:
         """The file's own, but 0 for the targets that speech moves."""
         content = self.gltf.tree["nodes"][node]
         mesh = self.gltf.tree["meshes"][content["mesh"]]
         weights = np.array(
-            content.get("weights") or mesh.get("weights") or [0] * len(target_names(mesh)), float
+            content.get("weights")
+            or mesh.get("weights")
+            or [0] * len(mesh["primitives"][0].get("targets", [])),
+            float,
         )
         weights[[at for binds in self.controls.values() for own, at in binds if own == content["mesh"]]] = 0
         return weights

@@ -17,7 +17,8 @@ TONGUE_DEPTH, TONGUE_TOP = 28.0, 12.0  # mm behind and above the incisors' edge 
 LIP_DEPTH = 14.0  # mm behind the lips' front that count as lip
 LIP_HEIGHT = 9.0
 NO_TEETH = np.array([0.0, 5.0, 0.0])  # where incisors would be, from the seam of the lips
-SLICES, HEIGHTS = 41, 400
+SLICES, HEIGHTS = 80, 400
+CLEFT = 0.5  # how far behind both lips a point is seen between them, in the unit of `_axes`
 LOST = (
     "its lips cannot be found: {} does not part them. "
     "Name the morph target that opens the mouth: --head-fit jawOpen=NAME"
@@ -71,10 +72,10 @@ class Survey:
         rise = -areas @ self.shapes[self.opener][self.faces].mean(axis=1)
         side = np.abs(np.cross(rise, behind) @ axes).argmax()
         lateral, nearest = axes[:, side], np.eye(3)[np.abs(axes[:, side]).argmax()]
-        if abs(lateral @ nearest) > 0.99:
+        if abs(lateral @ nearest) > 0.999:
             lateral = nearest
         # glTF has y up, unless the mouth opens quite another way.
-        axis = 1 if rise[1] > 0.4 * np.linalg.norm(rise) else np.abs(rise).argmax()
+        axis = 1 if rise[1] > 0.6 * np.linalg.norm(rise) else np.abs(rise).argmax()
         back = np.cross(np.eye(3)[axis] * np.sign(rise[axis]), lateral)
         back /= np.linalg.norm(back)
         sign = np.copysign(1, back @ behind)
@@ -106,10 +107,10 @@ class Survey:
             return 0.0, np.zeros((len(points), 2, 3))
         # Between parted lips one sees the throat, or nothing.
         y, z = points[0, :, 1:].T
-        window = np.abs(z[:, None] - z) < 0.25
-        points = points[:, y < np.where(window, y, np.inf).min(axis=1) + 0.7]
+        ahead, higher = (y < y[:, None] - CLEFT) & (np.abs(z - z[:, None]) < 1), z > z[:, None]
+        points = points[:, ~((ahead & higher).any(axis=1) & (ahead & ~higher).any(axis=1))]
         tears = -np.diff(points[self.opener, :, 2])
-        tears[np.diff(points[0, :, 2]) < -0.6] = 0
+        tears[np.diff(points[0, :, 2]) < -1] = 0
         if not len(tears):
             return 0.0, np.zeros((len(points), 2, 3))
         return tears.max(), points[:, tears.argmax() :][:, :2]
@@ -122,8 +123,8 @@ class Survey:
         ends = []
         for side in (-1, 1):
             end = lips
-            for x in side * np.linspace(0, 3, 2 * SLICES)[1:]:
-                size, edges = self._seam(x, end[0, :, 2].mean() + np.linspace(0.35, -0.35, HEIGHTS // 4))
+            for x in side * np.linspace(0, 3, SLICES)[1:]:
+                size, edges = self._seam(x, end[0, :, 2].mean() + np.linspace(0.6, -0.6, HEIGHTS // 3))
                 if size < 0.12 * tear:
                     break
                 end = edges

@@ -29,7 +29,7 @@ def visemes(timeline: Timeline) -> list[Interval]:
     shapes: list[Interval] = []
     for phone in reversed(timeline.phones if timeline.ipa else ()):
         kind = describe(phone.label)
-        if "height" in kind:  # a vowel or a glide
+        if kind.keys() & {"vowel", "height"}:  # glides have a height too
             turn = phone.start + 0.6 * (phone.end - phone.start)
             shapes.append(Interval(_vowel(kind, "final_"), turn, phone.end))
             shapes.append(Interval(_vowel(kind, ""), phone.start, turn))
