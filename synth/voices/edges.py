@@ -1,4 +1,4 @@
-"""The pauses before and after a sentence."""
+"""The pauses around a sentence, and within it."""
 
 from math import gcd
 
@@ -39,3 +39,16 @@ def with_pauses(
     result[max(offset, 0) :][: len(kept)] = kept * ramp * ramp[::-1]
     whole = Timeline((Phone(PAUSE), *phones, Phone(PAUSE)), timeline.words, timeline.text)
     return result, whole.timed(np.append(ends, frames) / FRAME_RATE)
+
+
+def with_pauses_of(script: Timeline, heard: Timeline) -> Timeline:
+    """The script's phones at the heard times. A pause that was not made has no length."""
+    phones, ends = heard.spoken(), []
+    upcoming = 0
+    for phone in script.phones:
+        if phone.label == PAUSE:
+            ends.append(phones[upcoming].start if upcoming < len(phones) else heard.duration)
+        else:
+            ends.append(phones[upcoming].end)
+            upcoming += 1
+    return script.timed(ends)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from synth.text.script import Script, as_script
 from synth.text.word_classes import is_function_word
 from synth.voices import prosody, psola
 from synth.voices.catalogue import KOKORO, KOKORO_FILES, KOKORO_LANGUAGES, kokoro_language
-from synth.voices.edges import with_edge_pauses
+from synth.voices.edges import with_edge_pauses, with_pauses_of
 from synth.voices.kokoro_network import SAMPLE_RATE, STEP, load_network
 
 STYLE_SIZE = 256
@@ -105,6 +106,13 @@ class KokoroVoice:
         audio = audio[: round((steps.sum() - 2) * STEP * SAMPLE_RATE)]  # the last steps may click
 
         timeline = _with_heard_pauses(timeline, audio, keep_all=script.exact)
+        if script.exact:  # a stimulus needs its boundaries more exactly than the steps give them
+            from synth.alignment.sphinx import align
+
+            with suppress(InputError):
+                timeline = with_pauses_of(
+                    script, align(audio, SAMPLE_RATE, script.spoken_words(), check=False)
+                )
         if script.exact or rate > FASTEST:
             ends = np.array([phone.end for phone in (script if script.exact else timeline).phones])
             wanted = timeline.timed(ends if script.exact else ends * FASTEST / rate)

@@ -12,7 +12,7 @@ import piper
 
 from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError
-from articulatory.core.phones import CONSONANTS, PAUSE, VOWELS, ipa_letters, is_syllabic
+from articulatory.core.phones import CONSONANTS, VOWELS, ipa_letters, is_syllabic
 from articulatory.core.timeline import Phone, Pronunciation, Spoken, Timeline, Word
 from articulatory.core.timing import FRAME_RATE, to_frames
 from synth.alignment.sphinx import align
@@ -22,7 +22,7 @@ from synth.symbols.ipa import split_ipa
 from synth.text.frontend import FrontEnd
 from synth.text.script import Cue, Script, as_script
 from synth.voices import prosody, psola
-from synth.voices.edges import with_edge_pauses
+from synth.voices.edges import with_edge_pauses, with_pauses_of
 from synth.voices.piper_network import repeatable_session
 
 PEAK = 0.9
@@ -105,7 +105,7 @@ class PiperVoice:
         audio = np.pad(sound * (PEAK / max(np.abs(sound).max(), 1e-3)), round(MARGIN * self.sample_rate))
         natural = align(audio, self.sample_rate, spoken, script.text, check=False)
         if script.exact:
-            natural = _with_pauses_of(script, natural)
+            natural = with_pauses_of(script, natural)
         ends = np.cumsum(prosody.durations(natural, script)) * min(FASTEST / rate, 1)
         timeline = natural.timed(ends)
         if prosody.changes_pitch(script) or not np.allclose(ends, [phone.end for phone in natural.phones]):
@@ -193,16 +193,3 @@ def _with_heard(spoken: list[Spoken], phones: Pronunciation) -> list[Spoken]:
         return spoken
     shares = (tuple(share) for _, share in groupby(timeline.phones, lambda phone: phone.word))
     return [Spoken(word, (share, *ways)) for (word, ways), share in zip(spoken, shares, strict=True)]
-
-
-def _with_pauses_of(script: Script, heard: Timeline) -> Timeline:
-    """The script's phones at the heard times. A pause that was not made has no length."""
-    phones, ends = heard.spoken(), []
-    upcoming = 0
-    for phone in script.phones:
-        if phone.label == PAUSE:
-            ends.append(phones[upcoming].start if upcoming < len(phones) else heard.duration)
-        else:
-            ends.append(phones[upcoming].end)
-            upcoming += 1
-    return script.timed(ends)

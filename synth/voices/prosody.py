@@ -6,6 +6,7 @@ from articulatory.core.arrays import Floats, Mask
 from articulatory.core.phones import PAUSE, describe, is_syllabic
 from articulatory.core.timeline import Phone, Timeline
 from synth.text.script import Script
+from synth.text.word_classes import is_function_word
 
 # Pitch is in semitones above the sentence's median.
 QUESTION_LOW, QUESTION_HIGH = -1, 8
@@ -66,7 +67,7 @@ def intonation(f0: Floats, voiced: Mask, times: Floats, timeline: Timeline, scri
             top = vowel.start + 0.35 * length, vowel.start + 0.6 * length
             pitch += (peak - pitch) * _window(times, *top, glide=max(0.6 * length, 0.1))
     if script.rising:
-        pitch = _risen(pitch, times, timeline)
+        pitch = _risen(pitch, times, timeline, script)
     return np.where(voiced, middle * 2 ** (pitch / 12), f0).astype(f0.dtype)
 
 
@@ -84,13 +85,20 @@ def below_full_scale(audio: Floats) -> Floats:
     return (audio * min(1, 0.98 / np.abs(audio).max(initial=1e-9))).astype(np.float32)
 
 
-def _risen(pitch: Floats, times: Floats, timeline: Timeline) -> Floats:
-    """Low on the last stressed vowel, and from there up to the last sound that can carry a pitch."""
+def _risen(pitch: Floats, times: Floats, timeline: Timeline, script: Script) -> Floats:
+    """Low on the last accented vowel, and from there up to the last sound that can carry a pitch."""
     phones = [phone for phone in timeline.phones if phone.label != PAUSE]
     vowels = [phone for phone in phones if is_syllabic(phone.label)]
     if not vowels:
         return pitch
-    nucleus = next((vowel for vowel in reversed(vowels[-4:]) if vowel.stress == 1), vowels[-1])
+    accented = {
+        index
+        for index, word in enumerate(script.words)
+        if script.cues[index].emphasis > 0 or not is_function_word(word.label)
+    }
+    nucleus = max(
+        reversed(vowels[-4:]), key=lambda one: (one.stress == 1, one.stress == 1 and one.word in accented)
+    )
     sonorants = (one for one in phones if describe(one.label).keys() & {"syllabic", "nasal", "approximant"})
     end = max(phone.end for phone in sonorants)
     start = max(nucleus.start, end - LONGEST_RISE)
