@@ -155,6 +155,7 @@ def lateness(page, text, last=4.0):
     levels, drawn = (rows[rows[:, 0] > levels[-1, 0] - last] for rows in (levels, drawn))
     own = np.sqrt(np.convolve(speech.audio**2, np.ones(speech.sample_rate // 350), "same"))
     clock = np.arange(len(own)) / speech.sample_rate
+    drawn = drawn[drawn[:, 0] < levels[-1, 0] - 0.1]  # after the sound the mouth is let go
     starts = levels[-1, 0] - speech.duration + np.arange(-1, 1, 0.002)
     sound = [np.interp(levels[:, 0] - start, clock, own) @ levels[:, 1] for start in starts]
     frames = np.rint((drawn[:, 0] - starts[:, None]) * 200).astype(int).clip(0, len(speech.tongue.pose) - 1)

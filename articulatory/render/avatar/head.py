@@ -13,7 +13,7 @@ from articulatory.core.arrays import Floats, Ints
 from articulatory.core.errors import EnvironmentFault, InputError, naming
 from articulatory.core.files import PathLike
 from articulatory.render.avatar.controls import OPENERS, Binds, find_controls, target_names
-from articulatory.render.avatar.survey import Survey
+from articulatory.render.avatar.survey import survey
 from articulatory.render.gltf import Gltf
 
 ADDED = "tonguesynth_tongue"  # the name of our tongue's node
@@ -60,7 +60,7 @@ class Head:
             ]
             shapes = np.concatenate([part.shapes for part in self.parts], axis=1)
             opener = next(name for name in OPENERS if name in self.controls)
-            self.survey = Survey(shapes, np.concatenate(faces), tuple(self.controls), opener)
+            self.survey = survey(shapes, np.concatenate(faces), tuple(self.controls), opener)
         self.rig = self.survey.rig
         carriers = np.concatenate([part.carriers for part in self.parts])
         self.bone = Counter(carriers[self.survey.nose].tolist()).most_common(1)[0][0]

@@ -4,6 +4,8 @@ The results are in our frame and at our size, with the origin on the edge of the
 Arrays of shapes are (1 + controls, ..., 3): the rest position, then each control's change.
 """
 
+from contextlib import suppress
+
 import numpy as np
 
 from articulatory.core.arrays import Floats, Ints, Mask
@@ -19,18 +21,25 @@ LIP_HEIGHT = 9.0
 NO_TEETH = np.array([0.0, 5.0, 0.0])  # where incisors would be, from the seam of the lips
 SLICES, HEIGHTS = 80, 400
 CLEFT = 0.5  # how far behind both lips a point is seen between them, in the unit of `_axes`
-LOST = (
-    "its lips cannot be found: {} does not part them. "
-    "Name the morph target that opens the mouth: --head-fit jawOpen=NAME"
-)
+
+
+def survey(shapes: Floats, faces: Ints, controls: tuple[str, ...], opener: str) -> "Survey":
+    for up in (1, 2, 0):  # glTF asks for y, but not every exporter keeps to that
+        with suppress(ValueError, IndexError):
+            return Survey(shapes, faces, controls, opener, up)
+    raise InputError(
+        f"its lips cannot be found: {opener} does not part them. "
+        "Name the morph target that opens the mouth: --head-fit jawOpen=NAME"
+    )
 
 
 class Survey:
-    def __init__(self, shapes: Floats, faces: Ints, controls: tuple[str, ...], opener: str) -> None:
+    def __init__(self, shapes: Floats, faces: Ints, controls: tuple[str, ...], opener: str, up: int) -> None:
+        """`up` is the world's axis along which the head stands."""
         self.opener, self.faces = 1 + controls.index(opener), faces
         travel = np.linalg.norm(shapes[self.opener], axis=1)
         if not travel[faces].max() > 1e-5 * np.ptp(shapes[0]):
-            raise InputError(LOST.format(opener))
+            raise ValueError("nothing moves")
         self.pieces = _pieces(shapes[0], faces)
         corners = shapes[0][faces]
         areas = np.linalg.norm(np.cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1)), axis=1)
@@ -39,9 +48,9 @@ class Survey:
         self.is_skin = self.pieces == (np.bincount(self.pieces, areas) * is_moved).argmax()
 
         self.shapes, self.to_world = shapes, np.eye(4)
-        self._reframe(*self._axes(corners.mean(axis=1), areas * self.is_skin, moved * self.is_skin))
+        self._reframe(*self._axes(corners.mean(axis=1), areas * self.is_skin, moved * self.is_skin, up))
         if (found := self._lip_corners()) is None:
-            raise InputError(LOST.format(opener))
+            raise ValueError("the skin does not part")
         seam, self.corners = found
         scale = np.ptp(self.corners[0, :, 0]) / MOUTH_WIDTH
         self.corners = self.corners / scale
@@ -49,10 +58,10 @@ class Survey:
         edge, self.jaw = self._incisors()
         self._reframe(np.eye(3), edge)
         self.seam = -edge
-        try:
-            self.rig = self._rig(controls)
-        except ValueError as error:  # one of the lips has no points
-            raise InputError(LOST.format(opener)) from error
+        self.rig = self._rig(controls)
+        gap, _, *lower_lip = self.rig.linear[self.opener, :4]
+        if not gap > 0.5 * np.hypot(*lower_lip):
+            raise ValueError("the lips move together")
         skin = np.unique(faces[self.is_skin])
         self.nose = skin[np.linalg.norm(self.shapes[0, skin] - (0, -20, 35), axis=1).argsort()[:20]]
 
@@ -63,7 +72,7 @@ class Survey:
         self.shapes = self.shapes @ inverse.T
         self.shapes[0] -= inverse @ origin
 
-    def _axes(self, centres: Floats, areas: Floats, moved: Floats) -> tuple[Floats, Floats]:
+    def _axes(self, centres: Floats, areas: Floats, moved: Floats, up: int) -> tuple[Floats, Floats]:
         """By the symmetry of what moves. Its spread to the sides is the unit of length."""
         middle = np.average(centres, axis=0, weights=moved)
         spreads, axes = np.linalg.eigh(np.cov(centres.T, aweights=moved, bias=True))
@@ -74,9 +83,9 @@ class Survey:
         lateral, nearest = axes[:, side], np.eye(3)[np.abs(axes[:, side]).argmax()]
         if abs(lateral @ nearest) > 0.999:
             lateral = nearest
-        # glTF has y up, unless the mouth opens quite another way.
-        axis = 1 if rise[1] > 0.6 * np.linalg.norm(rise) else np.abs(rise).argmax()
-        back = np.cross(np.eye(3)[axis] * np.sign(rise[axis]), lateral)
+        if abs(lateral[up]) > 0.8:
+            raise ValueError("this axis runs from ear to ear")
+        back = np.cross(np.eye(3)[up] * np.copysign(1, rise[up]), lateral)
         back /= np.linalg.norm(back)
         sign = np.copysign(1, back @ behind)
         axes = np.column_stack([sign * lateral, sign * back, np.cross(lateral, back)])

@@ -8,11 +8,11 @@ export class AvatarView {
     this.camera = new THREE.PerspectiveCamera(22, 1, 20, 5000);
     this.camera.add(new THREE.DirectionalLight(0xffffff, 2.2));
     this.camera.children[0].position.set(60, 80, 0);
-    this.camera.position.set(90, 15, 430);
+    this.camera.position.set(70, 10, 330);
     this.scene = new THREE.Scene().add(this.camera, new THREE.HemisphereLight(0xffffff, 0x554444, 1.2));
     const controls = new THREE.OrbitControls(this.camera, canvas);
     Object.assign(controls, { minDistance: 120, maxDistance: 2500 });
-    controls.target.set(0, 15, 0);
+    controls.target.set(0, 8, 0);
     controls.update();
     controls.addEventListener("change", onChange);
   }

@@ -2,6 +2,7 @@
 
 const SPAN = 10; // standard deviations of pose between a tongue target's weights 0 and 1
 const AHEAD = 20; // s of sound that are fetched before they are due
+const RELEASE = 0.25; // s in which the mouth goes back to rest after the last sentence
 const WARNING = 0.08; // s that the sound card needs to start a sentence on time
 
 /** Moves the morph targets under a three.js object as a .json file or a line of the stream says. */
@@ -19,11 +20,11 @@ export class Puppet {
   }
 
   /** `time` is in seconds from the clip's own start. The first and last shape hold outside it. */
-  show({ blendshapes, pose, frame_rate }, time) {
+  show({ blendshapes, pose, frame_rate }, time, strength = 1) {
     const position = Math.max(0, Math.min(time * frame_rate, pose.length - 1));
     const [before, after, share] = [Math.floor(position), Math.ceil(position), position % 1];
     const set = (name, from, to) => {
-      for (const [influences, index] of this.targets.get(name) ?? []) influences[index] = from + share * (to - from);
+      for (const [influences, index] of this.targets.get(name) ?? []) influences[index] = strength * (from + share * (to - from));
     };
     for (const [name, weights] of Object.entries(blendshapes)) set(name, weights[before], weights[after]);
     set("tongue0", 1, 1);
@@ -72,7 +73,7 @@ export class Speaker extends EventTarget {
     this.#stopping?.abort();
     const queue = this.#queue.splice(0);
     for (const { source } of queue) source.stop();
-    if (queue.length) this.puppet.show(queue[0].sentence, Infinity); // a sentence ends at rest
+    if (queue.length) this.puppet.show(queue[0].sentence, 0, 0);
   }
 
   /** Call it before each picture is drawn. It goes by the sound that is leaving the loudspeaker. */
@@ -81,7 +82,11 @@ export class Speaker extends EventTarget {
     const heard = Math.min(contextTime + (performance.now() - performanceTime) / 1000, this.context.currentTime);
     while (this.#queue[1]?.at <= heard) this.#queue.shift();
     const { sentence, at } = this.#queue[0] ?? {};
-    if (sentence) this.puppet.show(sentence, heard - at);
+    if (sentence) {
+      const strength = Math.max(0, Math.min(1, 1 - (heard - at - sentence.duration) / RELEASE));
+      this.puppet.show(sentence, heard - at, strength);
+      if (!strength) this.#queue.shift(); // the page's own expressions have the mouth again
+    }
     this.time = sentence ? sentence.start + heard - at : 0;
     for (const kind of ["word", "phone"]) {
       const found = sentence?.[`${kind}s`].find(({ start, end }) => start <= this.time && this.time < end);
