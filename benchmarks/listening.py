@@ -14,6 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+import av
 import numpy as np
 
 from articulatory.core.phones import is_syllabic
@@ -104,7 +105,12 @@ def substituted(development: bool, cache: Path):
 
 def human(development: bool, data: Path, debian: Path, bdl: bool):
     def trial(source, path, text):
-        return Trial(source, read_audio(path, SAMPLE_RATE)[0], FrontEnd().transcribe(text))
+        if path.suffix == ".g722":  # it has no header
+            with av.open(path, format="g722") as file:
+                samples = np.hstack([frame.to_ndarray()[0] for frame in file.decode()]) / np.float32(2**15)
+        else:
+            samples = read_audio(path, SAMPLE_RATE)[0]
+        return Trial(source, samples, FrontEnd().transcribe(text))
 
     if bdl or development:
         utterances = find_utterances(data / "arctic/bdl", "folder")
@@ -113,7 +119,8 @@ def human(development: bool, data: Path, debian: Path, bdl: bool):
         return
     script = gzip.decompress((debian / "doc/asterisk-core-sounds-en/core-sounds-en.txt.gz").read_bytes())
     for name, text in re.findall(r"^([\w-]+): ([A-Za-z ,.']{15,90})$", script.decode(), re.MULTILINE)[::4]:
-        yield trial("Asterisk", debian / f"asterisk/sounds/en_US_f_Allison/{name}.g722", text)
+        if (path := debian / f"asterisk/sounds/en_US_f_Allison/{name}.g722").exists():
+            yield trial("Asterisk", path, text)
     folder = debian / "pocketsphinx/test/data/librivox"
     for text, name in re.findall(r"<s> (.*) </s> \((.*)\)", (folder / "transcription").read_text()):
         yield trial("LibriVox", folder / f"{name}.wav", text)
