@@ -33,6 +33,7 @@ class _Graph:
         self.weights = weights
         self.nodes: list = []
         self.constants: list = []
+        self.matrices: dict[str, onnxruntime.OrtValue] = {}  # kept out of the graph, to save copies
 
     def __getitem__(self, name: str) -> Floats:
         return self.weights.get_tensor(f"wav2vec2.{name}")
@@ -43,8 +44,16 @@ class _Graph:
         return self.nodes[-1].output[0]
 
     def _constant(self, values: Any) -> str:
-        self.constants.append(numpy_helper.from_array(np.asarray(values), f"c{len(self.constants)}"))
-        return self.constants[-1].name
+        name = f"c{len(self.constants)}"
+        if np.ndim(values) < 2:
+            self.constants.append(numpy_helper.from_array(np.asarray(values), name))
+        else:
+            self.matrices[name] = onnxruntime.OrtValue.ortvalue_from_numpy(np.ascontiguousarray(values))
+            stub = TensorProto(name=name, dims=values.shape, data_type=TensorProto.FLOAT)
+            stub.data_location = TensorProto.EXTERNAL
+            stub.external_data.add(key="location", value=name)
+            self.constants.append(stub)
+        return name
 
     def linear(self, rows: str, name: str) -> str:
         return self.op("Add", self.op("MatMul", rows, self[f"{name}.weight"].T), self[f"{name}.bias"])
@@ -123,6 +132,7 @@ class Encoder:
                 model = _model(graph)
         except SafetensorError as error:
             raise EnvironmentFault(f"{path} is damaged ({error}). Delete it, to fetch it again.") from error
+        options.add_external_initializers(list(graph.matrices), list(graph.matrices.values()))
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
     def __call__(self, samples: Floats) -> Floats:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from synth.alignment.packed import PackedAligner
 from synth.alignment.transcripts import tags, without_tags
 from synth.corpora import faults
 from synth.labels.reader import read_labels, read_words
+from synth.symbols.phonesets import AmbiguousPhoneset
 from synth.text.frontend import FrontEnd
 
 
@@ -53,7 +55,7 @@ def from_labels(
     if words := read_words(path, tier):
         timeline = from_words(recorded, words, front_end(), force)
     else:
-        timeline = read_labels(path, phoneset=phoneset, accent=accent, tier=tier)
+        timeline = _read_phones(Path(path), accent, phoneset, tier)
     if timeline.duration < 1 / FRAME_RATE:
         raise InputError(f"{path} has phones but no times. Give the sentence with --text instead.")
     seconds, advice = len(recorded.samples) / recorded.rate, f"Check that it belongs to {recorded.name}."
@@ -63,6 +65,18 @@ def from_labels(
     if not force and (fault := faults.timing_fault(timeline, levels)):
         raise InputError(f"{path}: {fault} {advice} If it does, use --force.")
     return timeline.fitted_to(max(seconds, 1 / FRAME_RATE))
+
+
+def _read_phones(path: Path, accent: str, phoneset: str, tier: str | None) -> Timeline:
+    try:
+        return read_labels(path, phoneset=phoneset, accent=accent, tier=tier)
+    except AmbiguousPhoneset:
+        # The t and i of a short word fit several phone sets. As in a corpus, the file's words decide.
+        from synth.corpora.corpus import LabelSettings, load_timeline
+        from synth.corpora.pairing import Utterance
+
+        settings = LabelSettings(accent="gb" if accent == "gb" else "us", tier=tier)
+        return load_timeline(Utterance(path.stem, labels=path), settings) or Timeline()
 
 
 def _aligned(recorded: Recorded, spoken: list[Spoken], text: str, force: bool) -> Timeline:

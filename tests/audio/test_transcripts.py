@@ -84,3 +84,11 @@ def test_another_sentences_labels_are_refused(data, synthesizer):
         labels = data / f"arctic/slt/lab/arctic_a000{number}.lab"
         with pytest.raises(InputError, match=labels.name):
             animate(samples, rate, synthesizer.motion, labels=labels)
+
+
+@pytest.mark.parametrize("word", ["Tea.", "Two."])
+def test_the_textgrid_of_one_short_word_reads_back(synthesizer, tmp_path, word):
+    said = synthesizer.say(word)
+    said.save(tmp_path / "word.TextGrid")
+    clip = animate(said.audio, said.sample_rate, synthesizer.motion, labels=tmp_path / "word.TextGrid")
+    assert [phone.label for phone in clip.phones] == [phone.label for phone in said.phones]
