@@ -6,8 +6,11 @@ frames, and the rest is calibrated. Simulated speakers are judged on other sente
 
 import argparse
 import logging
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -30,6 +33,8 @@ from articulatory.tract.measures import measure
 from benchmarks.registration import load
 from benchmarks.speakers import Speaker, sentences, unlabelled
 from synth.corpora.takes import find_takes
+from synth.motion import Motion
+from synth.simulation.corpus import write_labelled
 
 SA_SA = Timeline(tuple(map(Phone, ["", *"sɑ" * 4, ""]))).timed(0.15 * np.arange(1, 11))
 
@@ -124,19 +129,45 @@ def simulated(seeds, shape):
             print(f"{name + kind:30}", *(f"{value:7.3f}" for value in means), flush=True)
 
 
+def learned(seeds, start):
+    """Train motion on each speaker's 50 sentences, and let it say others."""
+    for seed in seeds:
+        with TemporaryDirectory() as folder:
+            corpus, run, recipe = (Path(folder, name) for name in ("corpus", "run", "recipe.toml"))
+            for recording in Speaker(seed).corpus(sentences(50)):
+                write_labelled(corpus / recording.name, recording)
+            recipe.write_text('[corpus]\nphoneset = "ipa"\n' + f'[motion]\nstart = "{start}"\n' * bool(start))
+            command = ["train", recipe, "--corpus", corpus, "--out", run, "--jobs", "1"]
+            subprocess.run([sys.executable, "-m", "synth", *command], check=True, capture_output=True)
+            motion, found = Motion.load(run / "motion"), []
+            for timeline in sentences(20, seed=6):
+                tongue = motion.move(timeline)
+                found.append(stop_gaps(replace(tongue.coils(), timeline=timeline), tongue.mouth, tongue.pose))
+        organs, gaps = map(np.concatenate, zip(*found, strict=True))
+        shares = (f"{name} {(gaps[organs == at] <= CLOSES).mean():.3f}" for at, name in enumerate(ORGANS))
+        print(
+            f"speaker {seed}: {(gaps <= CLOSES).mean():.3f} of {len(gaps)} stops close;", *shares, flush=True
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--only", choices=("real", "simulated"))
+    parser.add_argument("--only", choices=("real", "simulated", "learned"))
     parser.add_argument("--mri", action="store_true", help="fit the model of the Ultrax meshes")
     parser.add_argument("--speakers", type=int, default=10)
+    parser.add_argument("--first", type=int, default=100, help="the method was developed on 0 to 9")
+    parser.add_argument("--start", default="", help="the motion to start from, or none (default: a recipe's)")
     options = parser.parse_args()
     logging.disable(logging.WARNING)
     shape = read_collection(options.data / "tongue-meshes").model() if options.mri else built_in_shape()
-    if options.only != "simulated":
+    seeds = range(options.first, options.first + options.speakers)
+    if options.only in (None, "real"):
         real(options.data, shape)
-    if options.only != "real":
-        simulated(range(100, 100 + options.speakers), shape)  # the method was developed on 0 to 9
+    if options.only in (None, "simulated"):
+        simulated(seeds, shape)
+    if options.only == "learned":
+        learned(seeds, options.start)
 
 
 if __name__ == "__main__":

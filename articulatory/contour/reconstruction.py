@@ -32,7 +32,7 @@ from articulatory.tract.constrictions import (
     spaced_line,
 )
 
-SLACK = 3.0  # mm by which the 3D tongue, which the palate was estimated from, may overtop the contours
+SLACK = 1.0  # mm by which the 3D tongue, which the palate was estimated from, may overtop the contours
 TOUCHING = 99.0  # percentile of the contours' height that an estimated palate makes room for
 
 

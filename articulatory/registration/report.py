@@ -124,7 +124,7 @@ def _write_comparison(report: Report, registration: Registration) -> None:
     step = 1 + int(FRAME_RATE * sum(registration.fits[at].seconds for at in chosen)) // COMPARED_FRAMES
     recordings = Lazy(lambda at: calibration.compensate(registration.recordings[at]), list(chosen))
     found = compare_anatomy(recordings, shape, calibration.mouth, step)
-    names = [f"Anatomy {at + 1}" for at in range(shape.anatomy_size)]
+    names = [f"Anatomy\N{NO-BREAK SPACE}{at + 1}" for at in range(shape.anatomy_size)]
     names += [*(f"Pose {at + 1}" for at in range(shape.pose_size)), "Error (mm)"]
     statistics = {"mean": np.mean, "SD": np.std, "least": np.min, "greatest": np.max}
     header = [f"{side}: {name}" for side in ("Free", "Fixed") for name in statistics]

@@ -7,16 +7,18 @@ from itertools import product
 import numpy as np
 
 from articulatory.core.arrays import Floats
+from articulatory.registration.palate import VAULT
 from articulatory.shape.contact import chunks, contact
 from articulatory.shape.jaw import before_opening
 from articulatory.shape.mesh import Mesh
-from articulatory.shape.mouth import Mouth, moved
+from articulatory.shape.mouth import CARRIERS, Mouth, moved
 from articulatory.tract.solid import STEP, Limits, Obstacles
 
 THROAT = 1.0  # mm that are left between the tongue's root, which no coil shows, and the pharynx
 HOLD = 60.0  # stiffness of a coil's place, against 1 for the tongue's mean square movement
 FORWARD, WIDER = 2.0, 0.04  # standard deviations of the teeth from the model's: mm, and a share of the width
 BETWEEN_PROBES = 0.5  # mm kept from the lower teeth, which the tongue presses over a wide, curved area
+OVERJET = 1.5  # mm that the lower teeth can come forward before the upper ones must
 TRIAL_FRAMES = 150
 
 
@@ -88,8 +90,9 @@ def standing_clear(mouth: Mouth, pose: Floats, jaw: Floats) -> Mouth:
     parts = {}
     for name, part in mouth.parts.items():
         across, along, up = part.vertices.T
-        # The palate stretches just behind the gum, and so stays where the stops have put it.
-        shift = forward * (np.interp(along - gum, [0, 9], [1, 0]) if name in ("palate", "nasal_floor") else 1)
+        shift = forward if CARRIERS.get(name) == "jaw" else max(forward - OVERJET, min(forward, 0))
+        if name in VAULT:  # it stretches just behind the gum, and so stays where the stops have put it
+            shift *= np.interp(along - gum, [0, 9], [1, 0])
         points = np.column_stack([middle + (across - middle) * (1 + wider), along - shift, up])
         parts[name] = part if name == "pharynx" else Mesh(points, part.faces)
     return replace(mouth, parts=parts)

@@ -10,6 +10,7 @@ import numpy as np
 from articulatory.core.files import PathLike, write_text
 from articulatory.core.timeline import Timeline
 from articulatory.ema.est import write_est
+from articulatory.ema.recording import Recording
 from synth.simulation.movement import simulate
 
 SENSOR_NOISE = 0.05  # mm
@@ -24,6 +25,10 @@ def write_corpus(folder: PathLike, timelines: Iterable[tuple[str, Timeline]]) ->
         coils = simulate(timeline, give=GIVE).coils()
         random = np.random.default_rng(zlib.crc32(name.encode()))
         measured = replace(coils, positions=random.normal(coils.positions, SENSOR_NOISE))
-        write_est(Path(folder, f"{name}.ema"), measured)
-        lines = [f"{phone.start:.4f} {phone.end:.4f} {phone.label or 'sil'}\n" for phone in timeline.phones]
-        write_text(Path(folder, f"{name}.lab"), "".join(lines))
+        write_labelled(Path(folder, name), replace(measured, timeline=timeline))
+
+
+def write_labelled(stem: Path, recording: Recording) -> None:
+    write_est(f"{stem}.ema", recording)
+    lines = [f"{phone.start:.4f} {phone.end:.4f} {phone.label or 'sil'}\n" for phone in recording.phones]
+    write_text(f"{stem}.lab", "".join(lines))

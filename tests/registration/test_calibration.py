@@ -45,7 +45,7 @@ def calibrated(spoken):
         ("T1 T2 T3 TL TR jaw", 1.5),
     ],
 )
-def test_the_whole_tongue_is_found_wherever_the_origin_lies(spoken, coils, limit):
+def test_the_model_s_own_tongue_is_found_wherever_the_origin_lies(spoken, coils, limit):
     matrix = np.eye(4)
     matrix[:3, :3], matrix[:3, 3] = Rotation.from_euler("z", 6, degrees=True).as_matrix(), [40, -200, 75]
     pairs = [spoken(seed, coils) for seed in range(3)]
