@@ -20,6 +20,7 @@ from articulatory.tract.channels import POSE, Channel
 BIAS = 0.05  # mm² per squared standard deviation from the mean pose
 COHERENCE = 0.2  # mm² per squared standard deviation from the frame before
 MARGIN = 0.04  # share by which a fitted pose keeps inside the limits of the plausible
+HOLDS = (60.0, 2.0)  # how firmly coils hold a tongue that meets a wall, and if that bends it too far
 STIFFENINGS = 16
 BLOCK = 20_000  # frames checked at a time
 
@@ -62,16 +63,22 @@ class Tracker:
 
     def cleared(self, pose: Floats, jaw: Floats) -> Floats:
         """The poses with the tongue out of teeth, palate and pharynx, as far as it stays plausible."""
-        dents = self._walls.cleared(pose, bridge_gaps(jaw)) - pose
-        for _ in range(STIFFENINGS):
+        (firm, yielding), jaw = self._walls, bridge_gaps(jaw)
+        dents = firm.cleared(pose, jaw) - pose
+        for tried in range(STIFFENINGS):
             if not (wrong := self._implausible(pose + dents, MARGIN / 2)).any():
                 break
-            dents *= 1 - 0.2 * gaussian_filter1d(maximum_filter1d(wrong.astype(float), 5), 1.5)[:, None]
+            near = gaussian_filter1d(maximum_filter1d(wrong.astype(float), 9), 2)[:, None]
+            if tried:
+                dents *= 1 - 0.15 * near
+            else:
+                at = np.flatnonzero(near)
+                dents[at] += near[at] * (yielding.cleared(pose[at], jaw[at]) - pose[at] - dents[at])
         return pose + dents
 
     @cached_property
-    def _walls(self) -> Walls:
-        return Walls(self.mouth, self.slopes.reshape(len(self.slopes), -1))
+    def _walls(self) -> list[Walls]:
+        return [Walls(self.mouth, self.slopes.reshape(len(self.slopes), -1), hold) for hold in HOLDS]
 
     def _implausible(self, pose: Floats, margin: float) -> Mask:
         blocks = np.split(pose, range(BLOCK, len(pose), BLOCK))

@@ -15,7 +15,6 @@ from articulatory.shape.mouth import CARRIERS, Mouth, moved
 from articulatory.tract.solid import STEP, Limits, Obstacles
 
 THROAT = 1.0  # mm that are left between the tongue's root, which no coil shows, and the pharynx
-HOLD = 60.0  # stiffness of a coil's place, against 1 for the tongue's mean square movement
 FORWARD, WIDER = 2.0, 0.04  # standard deviations of the teeth from the model's: mm, and a share of the width
 BETWEEN_PROBES = 0.5  # mm kept from the lower teeth, which the tongue presses over a wide, curved area
 OVERJET = 1.5  # mm that the lower teeth can come forward before the upper ones must
@@ -25,11 +24,12 @@ TRIAL_FRAMES = 150
 class Walls(Obstacles):
     """The obstacles of a tongue that is held at its coils, so that it gives way between and beside them."""
 
-    def __init__(self, mouth: Mouth, slopes: Floats) -> None:
-        """`slopes` are (pose weights, the coils' observed axes)."""
+    def __init__(self, mouth: Mouth, slopes: Floats, hold: float) -> None:
+        """`slopes` are (pose weights, the coils' observed axes). `hold` is the stiffness of their
+        places, against 0.3 for the tongue's mean square movement."""
         super().__init__(mouth, centred=False)
         self.to_model = np.linalg.inv(mouth.placement)
-        self.stiffness = np.float32(0.3 * contact(mouth).stiffness + HOLD * slopes @ slopes.T)
+        self.stiffness = np.float32(0.3 * contact(mouth).stiffness + hold * slopes @ slopes.T)
 
     def gaps(self, pose: Floats, limits: Limits) -> tuple[Floats, Floats]:
         gaps, away = super().gaps(pose, limits)
