@@ -71,7 +71,8 @@ def smoothed(frames: Frames, name: str) -> Floats:
     reach, count = 4 * SMOOTHING[name], len(frames[name])
     window = np.exp(-0.5 * np.linspace(-4, 4, 2 * reach + 1, dtype=np.float32) ** 2)
     padded = np.pad(frames[name], ((reach, reach), (0, 0)), "symmetric")
-    return sum(weight * padded[at : at + count] for at, weight in enumerate(window / window.sum()))
+    shifted = (weight * padded[at : at + count] for at, weight in enumerate(window / window.sum()))
+    return sum(shifted, np.zeros_like(frames[name]))
 
 
 def sources(cycles: Floats, hop: int, random: np.random.Generator) -> Floats:
