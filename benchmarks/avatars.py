@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from articulatory.render.avatar.dressing import encode_clip
 from articulatory.render.avatar.head import ADDED, Head
 from articulatory.render.avatar.lipsync import KEY_RATE, blendshapes, key_times
-from articulatory.render.glb import encode_glb
 from articulatory.render.gltf import Gltf
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.midline import section
@@ -159,7 +159,7 @@ def main(folder, sentences=Path(__file__).parent / "sentences" / "test.txt"):
             ),
         }
         for name, (path, known) in cases.items():
-            played = Played(encode_glb(replace(speech, head=Head(path))), *known)
+            played = Played(encode_clip(replace(speech, head=Head(path))), *known)
             print(name, figures(speech, played), flush=True)
             if path == avatar:
                 standard = blendshapes(speech, key_times(speech))

@@ -166,7 +166,7 @@ def lateness(page, text, last=4.0):
 def stream(heads, out):
     from playwright.sync_api import sync_playwright
 
-    text = " ".join((ROOT / "benchmarks" / "sentences" / "test.txt").read_text().splitlines()[:42])
+    text = " ".join((ROOT / "benchmarks" / "sentences" / "test.txt").read_text().splitlines()[:45])
     with examples(heads / "ready-player-me" / "brunette-t.glb") as address, sync_playwright() as playwright:
         flags = ["--enable-unsafe-swiftshader", "--disable-background-networking"]
         page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()

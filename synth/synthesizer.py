@@ -191,7 +191,7 @@ class Synthesizer:
             tier=tier,
             force=force,
         )
-        return Speech(**vars(clip) | {"head": self.head})
+        return replace(Speech(**vars(clip)), head=self.head)
 
     def front_end(self) -> FrontEnd:
         """For the text of a recording: in the chosen accent and language, or else the motion model's."""

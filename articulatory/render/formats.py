@@ -34,7 +34,7 @@ FORMATS = {
     ".npz": Format("application/zip", _CLIP("npz"), _CONTOURS("npz")),
     ".mat": Format("application/x-matlab-data", "articulatory.render.coils:write_mview", named=True),
     ".ema": Format("application/octet-stream", "articulatory.render.coils:write_ema"),
-    ".glb": Format("model/gltf-binary", _CLIP("glb"), download=True),
+    ".glb": Format("model/gltf-binary", _CLIP("avatar.dressing"), download=True),
     ".mouth.glb": Format("model/gltf-binary", "articulatory.render.avatar.dressing:write_mouth"),
     ".json": Format("application/json", _CLIP("avatar.lipsync"), download=True),
     ".rhubarb.json": Format("application/json", _CLIP("avatar.visemes") + "_rhubarb", named=True),

@@ -1,6 +1,6 @@
 """The moving mouth as binary glTF 2.0: metres, y up, facing +z, animated by morph targets."""
 
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -33,21 +33,12 @@ MATERIALS = {
 FACE_DEPTH = 30.0  # y in the average face behind which its skin is left out
 
 
-def write(clip: Clip, path: Path) -> None:
-    path.write_bytes(encode_glb(clip))
-
-
 def encode_glb(clip: Clip) -> bytes:
-    if clip.head:
-        from articulatory.render.avatar.dressing import speaking_head
-
-        return speaking_head(clip).encode()
     scene, gltf, tracks = Scene(clip), Gltf(), {}
     weights = np.vstack([scene.weights, scene.weights[-1]])  # the last frame lasts until the sound ends
-    bodies = scene.bodies | _face_parts(scene.bodies["face"])
-    for name in MATERIALS:
-        mean, targets, track = morph_targets(bodies[name], weights)
-        node = add_mesh(gltf, name, Mesh(mean, bodies[name].faces), targets)
+    for name, body in shown_bodies(scene).items():
+        mean, targets, track = morph_targets(body, weights)
+        node = add_mesh(gltf, name, Mesh(mean, body.faces), targets)
         if len(targets):
             gltf.tree["meshes"][-1]["weights"], tracks[node] = track[0].tolist(), track
     root = gltf.append("nodes", {"name": "mouth", "children": list(range(len(MATERIALS)))})
@@ -71,14 +62,15 @@ def credit(gltf: Gltf, clip: Clip) -> None:
         asset["copyright"] = f"{asset['copyright']}\n{terms}" if "copyright" in asset else terms
 
 
-def _face_parts(body: Body) -> dict[str, Body]:
-    face = average_face()
+def shown_bodies(scene: Scene) -> dict[str, Body]:
+    body, face = scene.bodies["face"], average_face()
     lips = face.lip[body.faces].sum(axis=1)
     is_skin = (face.inside[body.faces].max(axis=1) == 0) & (
         face.vertices[body.faces, 1].min(axis=1) < FACE_DEPTH
     )
     chosen = {"upper_lip": lips == 3, "lower_lip": lips == -3, "face": is_skin & (np.abs(lips) < 3)}
-    return {name: part_of(body, body.faces[faces]) for name, faces in chosen.items()}
+    bodies = scene.bodies | {name: part_of(body, body.faces[faces]) for name, faces in chosen.items()}
+    return {name: bodies[name] for name in MATERIALS}
 
 
 def morph_targets(body: Body, weights: Floats) -> tuple[Floats, Floats, Floats]:
@@ -105,7 +97,7 @@ def morph_targets(body: Body, weights: Floats) -> tuple[Floats, Floats, Floats]:
     return at(body.modes, centre), np.reshape(targets, (-1, len(body.modes), 3)), np.transpose(track)
 
 
-def add_mesh(gltf: Gltf, name: str, mesh: Mesh, targets: Floats) -> int:
+def add_mesh(gltf: Gltf, name: str, mesh: Mesh, targets: Floats, names: Sequence[str] = ()) -> int:
     """Add one of MATERIALS with its morph targets, and return its node."""
 
     def attributes(positions: Floats, normals: Floats) -> dict[str, int]:
@@ -128,7 +120,7 @@ def add_mesh(gltf: Gltf, name: str, mesh: Mesh, targets: Floats) -> int:
         primitive.setdefault("targets", []).append(attributes(target, change))
     content: dict[str, Any] = {"name": name, "primitives": [primitive]}
     if len(targets):
-        content["extras"] = {"targetNames": [f"{name}{number}" for number in range(len(targets))]}
+        content["extras"] = {"targetNames": names or [f"{name}{number}" for number in range(len(targets))]}
     return gltf.append("nodes", {"name": name, "mesh": gltf.append("meshes", content)})
 
 

@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     if options.each_line:
         return say_each_line(options)
-    paths = outputs(options.output, "speech", DEFAULTS, _inputs(options))
+    paths = outputs(options.output, "speech", _defaults(options), _inputs(options))
     text = "" if options.labels else given_text(options)
     synthesizer = _synthesizer(options)
     if options.labels:
@@ -58,7 +58,7 @@ def run(options: argparse.Namespace) -> None:
         )
         _save(join_speech(sentences, text), paths)
     if not options.output:
-        print(f"Wrote {paths[0]} and {paths[1]}. Open the page to see the tongue.")
+        print(f"Wrote {_listed(paths)}. Open the page to see the tongue.")
 
 
 def say_each_line(options: argparse.Namespace) -> None:
@@ -73,7 +73,7 @@ def say_each_line(options: argparse.Namespace) -> None:
     patterns = [path if NAME in str(path) or len(names) == 1 else _with_name(path) for path in options.output]
     if not patterns:  # default names never replace a file
         stems = chain(["speech"], (f"speech-{number}" for number in count(2)))
-        candidates = ([Path(f"{stem}_{NAME}{suffix}") for suffix in DEFAULTS] for stem in stems)
+        candidates = ([Path(f"{stem}_{NAME}{suffix}") for suffix in _defaults(options)] for stem in stems)
         patterns = next(
             some
             for some in candidates
@@ -83,7 +83,7 @@ def say_each_line(options: argparse.Namespace) -> None:
     for name, speech in _synthesizer(options).say_each_line(text, options.rate):
         _save(speech, files(patterns, name))
     if not options.output:
-        print(f"Wrote {patterns[0]} and {patterns[1]} for {len(names)} line{'s' * (len(names) > 1)}.")
+        print(f"Wrote {_listed(patterns)} for {len(names)} line{'s' * (len(names) > 1)}.")
 
 
 def given_text(options: argparse.Namespace) -> str:
@@ -108,6 +108,14 @@ def _piped(content: bytes, name: object) -> str:
 def _synthesizer(options: argparse.Namespace) -> Synthesizer:
     chosen = {name: getattr(options, name) for name in ("lexicon", "anatomy", "accent", "language", "r")}
     return Synthesizer(options.voice, options.motion, head=options.head, head_fit=options.head_fit, **chosen)
+
+
+def _defaults(options: argparse.Namespace) -> list[str]:
+    return DEFAULTS + [".glb"] * bool(options.head)
+
+
+def _listed(paths: list[Path]) -> str:
+    return f"{', '.join(map(str, paths[:-1]))} and {paths[-1]}"
 
 
 def _inputs(options: argparse.Namespace) -> list[Path | None]:

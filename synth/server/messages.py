@@ -10,9 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from articulatory.core.arrays import Floats
 from articulatory.core.timeline import Interval
 from articulatory.core.timing import FRAME_RATE
+from articulatory.render.avatar.dressing import encode_clip
 from articulatory.render.avatar.lipsync import blendshapes
 from articulatory.render.avatar.visemes import visemes
-from articulatory.render.glb import encode_glb
 from articulatory.render.wav import encode_wav
 from articulatory.shape.mouth import Mouth
 from articulatory.tract.animation import Clip
@@ -74,7 +74,7 @@ class SpeechResponse(SpokenText):
 
     @classmethod
     def of(cls, clip: Clip) -> Self:
-        return cls(**_spoken(clip, 0), glb=b64encode(encode_glb(clip)).decode())
+        return cls(**_spoken(clip, 0), glb=b64encode(encode_clip(clip)).decode())
 
 
 class StreamedSentence(SpokenText):

@@ -13,9 +13,10 @@ from meshopt import encode_gltf_buffer
 from playwright.sync_api import expect
 
 from articulatory.core.errors import InputError
+from articulatory.render.avatar.dressing import encode_clip, shared_mouth
 from articulatory.render.avatar.head import ADDED, Head
-from articulatory.render.glb import encode_glb
 from articulatory.render.gltf import Gltf
+from articulatory.tract.measures import measure
 from benchmarks import heads, players
 from benchmarks.avatars import READY_PLAYER_ME, SCANNED, Played, figures
 from synth import Synthesizer
@@ -75,12 +76,33 @@ def test_a_word_is_small_and_moves_the_shared_mouth(speech, tmp_path):
     content = (tmp_path / "a.mouth.glb").read_bytes()
     assert content == (tmp_path / "b.mouth.glb").read_bytes()
     gltf = Gltf.decode(content)
-    primitive = gltf.tree["meshes"][0]["primitives"][0]
+    primitive = gltf.tree["meshes"][-1]["primitives"][0]
     shapes = [gltf.read(each["POSITION"]) for each in (primitive["attributes"], *primitive["targets"])]
     x, y, z = np.tensordot([1, 1, *(0.5 + pose / 10)], shapes, 1).T * 1000
     np.testing.assert_allclose(
         np.column_stack([x, -z, y]), word.tongue.in_model_frame().vertices(0.5), atol=0.2
     )
+
+
+def test_the_weights_open_the_shared_mouth_as_far_as_ours(speech, tmp_path):
+    weights, gltf = saved(speech, tmp_path / "a.json")["blendshapes"], shared_mouth(speech)
+    heights = {}
+    for mesh in gltf.tree["meshes"]:
+        if mesh["name"].endswith("_lip"):
+            primitive, tracks = (
+                mesh["primitives"][0],
+                [weights[name] for name in mesh["extras"]["targetNames"]],
+            )
+            x, _, z = gltf.read(primitive["attributes"]["POSITION"]).T
+            front = np.where(np.abs(x) < 0.001, z, -1).argmax()
+            heights[mesh["name"]] = [
+                gltf.read(each["POSITION"])[front, 1] for each in primitive["targets"]
+            ] @ np.array(tracks)
+    gap = 1000 * (heights["upper_lip"] - heights["lower_lip"])
+    ours = np.interp(
+        np.arange(len(gap)) / 60, speech.tongue.times, measure(speech.tongue).variables["lip_aperture"]
+    )
+    assert np.abs(gap - ours).max() < 2
 
 
 def test_rhubarb_cues_cover_the_sound(clip, recorded, tmp_path):
@@ -100,7 +122,7 @@ def test_dropouts_leave_no_nan_in_json(recorded, tmp_path):
 
 
 def assert_speaks(speech, path, known, *, has_teeth=True):
-    found = figures(speech, Played(encode_glb(replace(speech, head=Head(path))), *known))
+    found = figures(speech, Played(encode_clip(replace(speech, head=Head(path))), *known))
     assert found["lips meet"] == (5, 5) and found["θ shows"] == (1, 1) and found["through skin"][0] == 0
     assert found["gap r"] > 0.95 and found["u, i width"][0] < found["u, i width"][1]
     assert found["lip on teeth"] == (2, 2) or not has_teeth

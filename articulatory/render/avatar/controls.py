@@ -23,7 +23,7 @@ def target_names(tree: dict[str, Any], index: int) -> list[str]:
     mesh = tree["meshes"][index]
     first = mesh["primitives"][0]
     extras = (owner.get("extras") for owner in (mesh, first))
-    names = next(
+    names: list = next(
         (each["targetNames"] for each in extras if isinstance(each, dict) and "targetNames" in each), []
     )
     count = len(first.get("targets", []))

@@ -1,4 +1,4 @@
-"""Our tongue with one morph target for each pose weight: alone, or inside a head that speaks."""
+"""Our tongue with one morph target for each pose weight, inside our own mouth or a head that speaks."""
 
 from copy import deepcopy
 from pathlib import Path
@@ -9,9 +9,10 @@ from articulatory.core.arrays import Floats
 from articulatory.render.avatar.controls import target_names
 from articulatory.render.avatar.head import ADDED, Head
 from articulatory.render.avatar.lipsync import blendshapes, key_times
-from articulatory.render.avatar.rig import resampled
-from articulatory.render.glb import METRES, TO_GLTF, add_mesh, credit, labels
+from articulatory.render.avatar.rig import resampled, standard_targets
+from articulatory.render.glb import METRES, TO_GLTF, add_mesh, credit, encode_glb, labels, shown_bodies
 from articulatory.render.gltf import INDEX_DATA, VERTEX_DATA, Gltf
+from articulatory.render.scene import Scene
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.mouth import Mouth
 from articulatory.tract.animation import Clip
@@ -25,6 +26,15 @@ SPAN = 10  # standard deviations of pose between a target's weights 0 and 1; ton
 SHADE = ((5, 50), (1, 0.15))  # mm behind the incisors, and brightness: most players cast no shadow in a mouth
 
 
+def write(clip: Clip, path: Path) -> None:
+    path.write_bytes(encode_clip(clip))
+
+
+def encode_clip(clip: Clip) -> bytes:
+    """As .glb: in its head if it has one, and otherwise in our see-through mouth."""
+    return speaking_head(clip).encode() if clip.head else encode_glb(clip)
+
+
 def write_mouth(clip: Clip, path: Path) -> None:
     path.write_bytes(shared_mouth(clip).encode())
 
@@ -33,6 +43,7 @@ def shared_mouth(clip: Clip) -> Gltf:
     """What every clip of this mouth and head moves. The tongue's node is the last."""
     head, mouth = clip.head, clip.tongue.mouth.in_model_frame()
     gltf = Gltf(deepcopy(head.gltf.tree), head.gltf.data) if head else Gltf()
+    around = [] if head else _surroundings(gltf, clip)
     base, basis = _confined(head, mouth) if head else (mouth.base, mouth.basis)
     # Blender keeps weights between 0 and 1, so each target spans a whole range, and the first undoes half.
     targets = SPAN * np.concatenate([-basis.sum(axis=0, keepdims=True) / 2, basis])
@@ -53,7 +64,7 @@ def shared_mouth(clip: Clip) -> Gltf:
         _remove_own_tongue(gltf, head)
         _name_targets(gltf, head)
     else:
-        gltf.tree["scene"] = gltf.append("scenes", {"nodes": [index]})
+        gltf.tree["scene"] = gltf.append("scenes", {"nodes": [*around, index]})
     credit(gltf, clip)
     return gltf
 
@@ -71,6 +82,21 @@ def speaking_head(clip: Clip) -> Gltf:
     gltf.animate("speech", times, tracks)
     gltf.tree["animations"][0]["extras"] = labels(clip)
     return gltf
+
+
+def _surroundings(gltf: Gltf, clip: Clip) -> list[int]:
+    """The nodes of our teeth, lips and face, with the targets of the standard head."""
+    scene, nodes = Scene(clip), []
+    names, changes = standard_targets()
+    weights = np.zeros((len(names), len(scene.terms)))
+    for channel, change in changes.items():
+        weights[:, scene.columns[channel]] = change
+    for name, body in shown_bodies(scene).items():
+        if name != "tongue":
+            targets = (weights @ body.modes).swapaxes(0, 1)
+            moving = np.flatnonzero(targets.any(axis=(1, 2)))
+            nodes.append(add_mesh(gltf, name, body.rest, targets[moving], [names[at] for at in moving]))
+    return nodes
 
 
 def _confined(head: Head, mouth: Mouth) -> tuple[Floats, Floats]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from articulatory.core.arrays import Floats
 from articulatory.core.timeline import Interval
-from articulatory.render.avatar.rig import SIDED, resampled, solve, standard_rig
+from articulatory.render.avatar.rig import resampled, solve, standard_names, standard_rig
 from articulatory.render.avatar.visemes import visemes
 from articulatory.tract.animation import Clip
 
@@ -24,8 +24,7 @@ def blendshapes(clip: Clip, times: Floats) -> dict[str, Floats]:
     rig = clip.head.rig if clip.head else standard_rig()
     tracks: dict[str, Floats] = {}
     for control, track in zip(rig.controls, solve(rig, clip.tongue, times).T, strict=True):
-        sides = ("Left", "Right") if control in SIDED else ("",)
-        gains = clip.head.gains(control) if clip.head else {control + side: 1 for side in sides}
+        gains = clip.head.gains(control) if clip.head else dict.fromkeys(standard_names(control), 1)
         tracks |= {name: (tracks.get(name, 0) + gain * track).clip(0, 1) for name, gain in gains.items()}
     return tracks
 

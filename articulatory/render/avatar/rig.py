@@ -9,6 +9,7 @@ import numpy as np
 
 from articulatory.core.arrays import Floats
 from articulatory.render.avatar.visemes import VISEMES, visemes
+from articulatory.shape.jaw import HINGE
 from articulatory.tract.animation import Animation
 from articulatory.tract.channels import through
 from articulatory.tract.lips import WIDENING
@@ -55,6 +56,27 @@ class Rig(NamedTuple):
 def standard_rig() -> Rig:
     linear = np.array([(0, 0, 1, -5, 0, 0), *ARKIT.values()], float)
     return Rig(tuple(ARKIT), linear, linear[:, :1] + linear[:, 2:3], linear[:, 2:3])
+
+
+def standard_names(control: str) -> list[str]:
+    return [control + side for side in ("Left", "Right")] if control in SIDED else [control]
+
+
+def standard_targets() -> tuple[list[str], dict[str, Floats]]:
+    """ARKit's names, and (names, size) what each does to our channels: `goals` the other way round."""
+    rows = {
+        name: np.divide(ARKIT[each], len(names))
+        for each in ARKIT
+        for names in [standard_names(each)]
+        for name in names
+    }
+    gap, jaw, lower, lower_y, protrusion, width = np.transpose(list(rows.values()))
+    return list(rows), {
+        "jaw": np.column_stack([0 * jaw, jaw * HINGE[2] / HINGE[1], -jaw]),
+        "upperlip": np.column_stack([0 * jaw, -2 * protrusion - lower_y, lower + gap]),
+        "lowerlip": np.column_stack([0 * jaw, lower_y, lower]),
+        "rounding": (width + NARROWING * jaw)[:, None] / (CORNERS * WIDENING["rounding"]),
+    }
 
 
 def resampled(values: Floats, animation: Animation, times: Floats) -> Floats:

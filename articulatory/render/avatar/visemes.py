@@ -60,7 +60,7 @@ def mouth_cues(clip: Clip) -> list[Interval]:
     if not edges:
         raise InputError("Rhubarb's cues are made from phones, and this has none. Give a text or labels.")
     lateral = clip.timeline.mask(len(gap), "lateral", "alveolar")
-    cues = []
+    cues: list[Interval] = []
     for label, start, end in edges:
         frames = slice(min(int(start * FRAME_RATE), len(gap) - 1), int(end * FRAME_RATE) + 1)
         own = {"sil": "X", "PP": "A", "FF": "G"}.get(label)
