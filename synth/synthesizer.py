@@ -131,6 +131,17 @@ class Synthesizer:
 
         return ahead(speak, noting_stand_ins(self.voice, self.scripts(text)))
 
+    def sounds(self, text: str, rate: float = 1.0) -> Iterator[Floats]:
+        """Each sentence's audio without the tongue, which takes as long again."""
+        _check_rate(rate)
+
+        def speak(script: Script) -> Floats:
+            for notice in script.notices:
+                log.warning(notice)
+            return deliver(self.voice, script, rate)[0]
+
+        return ahead(speak, noting_stand_ins(self.voice, self.scripts(text)))
+
     def scripts(self, text: str) -> Iterator[Script]:
         """The sentences as phones, not yet spoken. A text that cannot be spoken is refused at the call."""
         return self.voice.sentences(text, self.lexicon, accent=self.accent, language=self._voices_language())

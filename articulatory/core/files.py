@@ -60,10 +60,10 @@ def refuse_newer(path: PathLike, stored: Floats, supported: int) -> None:
         raise InputError(f"{path} was made by a newer tonguesynth. Upgrade to open it.")
 
 
-def write_arrays(path: PathLike, arrays: dict[str, Floats]) -> None:
+def write_arrays(path: PathLike, arrays: dict[str, Floats], *, compressed: bool = False) -> None:
     """Write an .npz file under exactly this name."""
     with replacing(path) as draft, draft.open("wb") as file:
-        np.savez(file, allow_pickle=False, **arrays)
+        (np.savez_compressed if compressed else np.savez)(file, allow_pickle=False, **arrays)
 
 
 @contextmanager

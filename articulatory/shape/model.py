@@ -78,7 +78,8 @@ class ShapeModel:
             arrays[f"part.{name}"] = part.modes.astype(np.float32)
             arrays[f"faces.{name}"] = part.faces.astype(np.int32)
         arrays |= {f"landmark.{name}": np.array(vertex) for name, vertex in self.landmarks.items()}
-        write_arrays(path, arrays | {"traits": np.array(self.traits, str), "terms": np.array(self.terms)})
+        arrays |= {"traits": np.array(self.traits, str), "terms": np.array(self.terms)}
+        write_arrays(path, arrays, compressed=True)
 
     @classmethod
     def load(cls, path: PathLike) -> "ShapeModel":
