@@ -73,14 +73,7 @@ class Assessment:
         if not (others := means.keys() - {MODEL, CENTRED}):
             return f"{subject} has {figure}. There are too few for a baseline.", False
         best = min(sorted(others), key=means.__getitem__)
-        pairs = zip(self.systems[own]["utterances"], self.systems[best]["utterances"], strict=True)
-        gains = [
-            np.array([theirs[measure] - ours[measure]])
-            for ours, theirs in pairs
-            if measure in ours.keys() & theirs.keys()
-        ]
-        gain = summary("gain", gains)
-        clear = gain["ci"] is not None and abs(gain["mean"] or 0) > gain["ci"]
+        _, clear = lead(self.systems[own], self.systems[best], measure)
         better = means[own] < means[best]
         outcome = ("beats" if better else "is worse than") if clear else "cannot be told from"
         sentence = (
@@ -89,6 +82,14 @@ class Assessment:
         if not clear and count < FEW:
             sentence += " So few utterances tell little."
         return sentence, clear and better
+
+
+def lead(one: dict[str, Any], other: dict[str, Any], measure: str) -> tuple[dict[str, float | None], bool]:
+    """How much lower the first result's error is, utterance by utterance, and whether that is clear."""
+    pairs = zip(one["utterances"], other["utterances"], strict=True)
+    gains = [np.array([b[measure] - a[measure]]) for a, b in pairs if measure in a and measure in b]
+    gain = summary("gain", gains)
+    return gain, gain["ci"] is not None and abs(gain["mean"] or 0) > gain["ci"]
 
 
 def metrics_of(assessments: Mapping[str, Assessment]) -> dict[str, Any]:

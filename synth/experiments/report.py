@@ -1,5 +1,6 @@
 """The experiments' results as Markdown and as an HTML report."""
 
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,8 @@ from matplotlib.patches import Patch
 from articulatory.core.files import replacing, write_text
 from articulatory.core.report import Report
 from articulatory.ema.recording import TONGUE_COILS
-from synth.evaluation.measures import measure_title, overview
+from synth.evaluation.assessment import HEADLINE, lead
+from synth.evaluation.measures import measure_title, overview, with_interval
 from synth.evaluation.scoring import CLASSES
 from synth.experiments.design import SYSTEMS, TITLES
 from synth.experiments.published import published
@@ -52,19 +54,35 @@ def write_results(out: Path, results: dict[str, Any]) -> str:
         )
         for system, result in results["tables"][table].items():
             if curves := list(result["curves"].values()):
-                sizes += f" The {SYSTEMS[system]}: e{progress(curves[0])[1:]}"
-        report.heading(heading).text(sizes).table(header, rows)
+                sizes += f" The {SYSTEMS[system]}: e{progress(curves)[1:]}"
+        ranks = _ranking(results["tables"][table])
+        report.heading(heading).text(sizes).table(header, rows).text(ranks)
         lines = (f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
-        blocks += [f"## {heading}", sizes, "\n".join(lines)]
+        blocks += [f"## {heading}", sizes, "\n".join(lines), ranks]
     if figure := error_boxes(results["tables"], f"{results['corpus']}{mark}"):
         report.heading(f"Figure 6.8{mark}").figure(figure, CAPTION)
         blocks += [f"## Figure 6.8{mark}", f"![Box plots of the coils' errors]({FIGURE})", CAPTION]
         with replacing(out / FIGURE) as draft:
             figure.savefig(draft, dpi=120)
     report.save(out / "experiments.html")
-    markdown = "\n\n".join(blocks) + "\n"
+    markdown = "\n\n".join(filter(None, blocks)) + "\n"
     write_text(out / "experiments.md", markdown)
     return markdown
+
+
+def _ranking(systems: dict[str, Any]) -> str:
+    """Each system against the next best. Pairing by utterance separates more than the cells' intervals do."""
+    sentences = []
+    for measure, title, unit in HEADLINE.values():
+        means = {name: each["scores"].get(measure, {}).get("mean") for name, each in systems.items()}
+        steps = []
+        for one, other in pairwise(sorted(filter(means.get, means), key=means.__getitem__)):
+            gain, clear = lead(systems[one], systems[other], measure)
+            relation = "leads" if clear else "cannot be told from"
+            steps.append(f"the {SYSTEMS[one]} {relation} the {SYSTEMS[other]} ({with_interval(gain)} {unit})")
+        if steps:
+            sentences.append(f"In {title}, paired by utterance, {', and '.join(steps)}.")
+    return " ".join(sentences)
 
 
 def _columns(table: str, tables: dict[str, Any], *, with_published: bool) -> dict[str, dict]:

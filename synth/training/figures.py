@@ -28,12 +28,14 @@ def learning_curves(curves: dict[str, dict]) -> tuple[Figure, str]:
     panel.tick_params(labelsize=8)
     panel.spines[["top", "right"]].set_visible(False)
     panel.legend(frameon=False, fontsize=9)
-    return figure, progress(next(iter(curves.values())))
+    return figure, progress(list(curves.values()))
 
 
-def progress(curve: dict) -> str:
+def progress(curves: list[dict]) -> str:
+    """Of the first of a model's networks."""
+    curve, among = curves[0], f" in the first of {len(curves)} networks" * (len(curves) > 1)
     losses, best = curve["validation"], int(np.argmin(curve["validation"]))
-    kept = f"Epoch {best + 1} of {len(losses)} was kept"
+    kept = f"Epoch {best + 1} of {len(losses)} was kept{among}"
     if curve.get("converged"):
         return f"{kept}; training converged."
     earlier = losses[max(len(losses) - 1 - -(-len(losses) // 5), 0)]
