@@ -1,5 +1,6 @@
-"""The .glb in Blender and the examples in Chromium: python -m benchmarks.players HEADS OUT [blender|stream]
+"""The .glb in Blender and three.js, and the stream in Chromium.
 
+python -m benchmarks.players HEADS OUT [files|stream]
 OUT gets pictures to look at.
 """
 
@@ -75,7 +76,12 @@ def in_blender(path, times):
     return json.loads(out.read_text())
 
 
-def blender(heads, out):
+def in_three(path, times):
+    script = Path(__file__).with_name("in_three.mjs")
+    return json.loads(subprocess.check_output(["node", script, path, *map(str, times)]))
+
+
+def files(heads, out):
     speech = Synthesizer().say("Pam thinks five blue moons see a calm father.")
     made = measure(speech.tongue).articulations
     times = [next(each.frame for each in made if each.label == phone) / 200 for phone in "pθfuiɑ"]
@@ -87,14 +93,14 @@ def blender(heads, out):
     for name, (source, known) in cases.items():
         replace(speech, head=Head(source)).save(path := out / f"{name}.glb")
         played = Played(path.read_bytes(), *known)
-        errors = [
-            KDTree(played.mesh(mesh, frame).vertices + played.edge)
-            .query(1000 * np.array(points[mesh]))[0]
-            .max()
-            for frame, points in zip(frames, in_blender(path, frames / KEY_RATE), strict=True)
-            for mesh in played.meshes
-        ]
-        print(f"{name}: Blender's vertices lie within {max(errors):.3f} mm of the file's")
+        for player in (in_blender, in_three):
+            errors = []
+            for frame, found in zip(frames, player(path, frames / KEY_RATE), strict=True):
+                for mesh in played.meshes:
+                    points = 1000 * np.array(found[mesh]) - played.edge
+                    near = points[np.linalg.norm(points, axis=1) < 90]  # other bones move the shoulders
+                    errors += list(KDTree(played.mesh(mesh, frame).vertices).query(near)[0])
+            print(f"{name} {player.__name__}: within {max(errors):.3f} mm of the file's vertices")
     speech.save(path := out / "ordinary.glb")
     points = np.array(in_blender(path, times[1:2])[0]["tongue"])[:, [0, 2, 1]] * (1000, -1000, 1000)
     errors = KDTree(speech.tongue.in_model_frame().vertices(times[1])).query(points)[0]
@@ -179,5 +185,5 @@ def stream(heads, out):
 
 if __name__ == "__main__":
     Path(sys.argv[2]).mkdir(exist_ok=True)
-    for part in sys.argv[3:] or ("blender", "stream"):
-        {"blender": blender, "stream": stream}[part](Path(sys.argv[1]), Path(sys.argv[2]))
+    for part in sys.argv[3:] or ("files", "stream"):
+        {"files": files, "stream": stream}[part](Path(sys.argv[1]), Path(sys.argv[2]))

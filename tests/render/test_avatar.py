@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from fastapi.testclient import TestClient
 from meshopt import encode_gltf_buffer
 from playwright.sync_api import expect
 
@@ -20,6 +21,7 @@ from articulatory.tract.measures import measure
 from benchmarks import heads, players
 from benchmarks.avatars import READY_PLAYER_ME, SCANNED, Played, figures
 from synth import Synthesizer
+from synth.server.app import create_app
 
 TEXT = "I think Pam saw five blue moons by the sea."
 CARTOON = ("face", "face", (0, -2))
@@ -103,6 +105,16 @@ def test_the_weights_open_the_shared_mouth_as_far_as_ours(speech, tmp_path):
         np.arange(len(gap)) / 60, speech.tongue.times, measure(speech.tongue).variables["lip_aperture"]
     )
     assert np.abs(gap - ours).max() < 2
+
+
+def test_the_stream_carries_the_same_as_the_file(cartoon):
+    app = create_app({"slt": Synthesizer(head=cartoon)})
+    client, request = TestClient(app, base_url="http://127.0.0.1"), {"text": "Pam moved."}
+    line, content = (client.post(f"/api/{route}", json=request).json() for route in ("stream", "say.json"))
+    assert line["visemes"] == content["visemes"] and line["frame_rate"] == 200
+    assert list(line["blendshapes"]) == [f"Fcl_MTH_{vowel}" for vowel in "AIUEO"]
+    for name, weights in line["blendshapes"].items():
+        np.testing.assert_allclose(weights[::10][:15], content["blendshapes"][name][::3][:15], atol=0.002)
 
 
 def test_rhubarb_cues_cover_the_sound(clip, recorded, tmp_path):

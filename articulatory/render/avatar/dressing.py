@@ -63,6 +63,10 @@ def shared_mouth(clip: Clip) -> Gltf:
         gltf.tree["meshes"][-1]["primitives"][0]["attributes"]["COLOR_0"] = gltf.add(shade, VERTEX_DATA)
         _remove_own_tongue(gltf, head)
         _name_targets(gltf, head)
+        if shaders := gltf.tree.get("extensions", {}).get("VRM", {}).get("materialProperties"):
+            shaders.append(
+                {"name": "tongue", "shader": "VRM_USE_GLTFSHADER"}
+            )  # VRM 0 has one for each material
     else:
         gltf.tree["scene"] = gltf.append("scenes", {"nodes": [*around, index]})
     credit(gltf, clip)
