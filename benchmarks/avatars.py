@@ -1,6 +1,6 @@
 """What `--head` writes, measured on the head's own mesh: python -m benchmarks.avatars HEADS
 
-HEADS holds ict-facekit/ and ready-player-me/. Nothing here uses the product's idea of where the mouth is.
+HEADS holds ict-facekit/ and ready-player-me/.
 """
 
 import sys
@@ -22,7 +22,7 @@ from synth import Synthesizer
 
 TOUCH = 1.0  # mm between lip and tooth
 SHUT = 0.2  # mm between lips
-# The nodes of skin and teeth, and the height and depth in mm of the upper incisors' edge, read off a section.
+# The nodes of skin and teeth, and the height and depth in mm of the upper incisors' lowest vertices.
 READY_PLAYER_ME = ("Wolf3D_Head", "Wolf3D_Teeth", (1564, 136.5))
 SCANNED = ("part0", "part2", (-35.3, 106.3))
 
