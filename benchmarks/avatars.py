@@ -23,7 +23,7 @@ from synth import Synthesizer
 TOUCH = 1.0  # mm between lip and tooth
 SHUT = 0.2  # mm between lips
 # The nodes of skin and teeth, and the height and depth in mm of the upper incisors' lowest vertices.
-READY_PLAYER_ME = ("Wolf3D_Head", "Wolf3D_Teeth", (1564, 136.5))
+READY_PLAYER_ME = ("Wolf3D_Head", "Wolf3D_Teeth", (1563.8, 137.2))
 SCANNED = ("part0", "part2", (-35.3, 106.3))
 
 
