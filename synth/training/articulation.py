@@ -13,6 +13,7 @@ from articulatory.core.timing import FRAME_RATE
 from articulatory.ema.recording import FACE_COILS, TONGUE_COILS, VELUM, Recording
 from articulatory.ema.setup import Setup
 from articulatory.registration.calibration import Calibration, calibrate
+from articulatory.registration.pressing import pressed
 from articulatory.registration.quality import Quality
 from articulatory.registration.tracking import track
 from articulatory.shape.loading import load_shape
@@ -84,7 +85,9 @@ def register_corpus(
         for finding in calibration.findings:
             log.warning("%s", finding)
     learned = set(takes) - set(parts.test) if calibration.session.corrections else set()
-    inputs = {name: (take, frames[name], name in learned) for name, take in takes.items()}
+    # A known mouth comes with simulated coils, which press into it already.
+    stops = dict.fromkeys(takes) if motion.mouth else timelines
+    inputs = {name: (take, frames[name], name in learned, stops[name]) for name, take in takes.items()}
     files = workspace.each("register", _track, inputs, corpus, folder)
     sample = spread([(take, timeline) for take, timeline in timed if take.name in files], QUALITY_SAMPLE)
     quality = workspace.value("registration-scores", _quality, sample, frames, corpus, folder)
@@ -127,11 +130,21 @@ _calibration = lru_cache(maxsize=1)(Calibration.load)
 _metric = lru_cache(maxsize=1)(pose_metric)
 
 
-def _track(path: Path, take: Utterance, frame: object, corrected: bool, corpus: Setup, folder: Path) -> None:
+def _track(
+    path: Path,
+    take: Utterance,
+    frame: object,
+    corrected: bool,
+    stops: Path | None,
+    corpus: Setup,
+    folder: Path,
+) -> None:
     """The coils' own streams are `corrected` only where a model learns them, never where it is scored."""
     calibration = _calibration(folder)
     recording = calibration.compensate(load_coils(take, corpus))
     pose, face = track(recording, calibration.mouth, solid=False)  # speaking makes the mouth solid itself
+    if stops:
+        pose = pressed(replace(recording, timeline=read_timeline(stops)), calibration.mouth, pose)
     raw = calibration.session.compensate(load_coils(take, replace(corpus, cutoff=0)), corrected=corrected)
     streams = {POSE: pose @ _metric(calibration.mouth), FACE: face.reshape(len(face), -1), **raw.tracks()}
     if calibration.velum:
