@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from time import process_time
 
@@ -60,15 +61,18 @@ def compare_speed(
     first, second = np.diff([start, middle, process_time()]) / sum(map(len, some))
     for name, each in (("both passes", first + second), ("second pass alone", second)):
         print(f"L-BFGS-B, {name}: {1e6 * each:.0f} µs a frame, {each * frames / seconds:.0f} times as long")
-    ours, theirs = (sum(map(reference.energy, some, found)) for found in (poses, slow))
+    linear = [track(each, mouth, solid=False)[0] for each in recordings[:REFERENCE_RECORDINGS]]
+    ours, theirs = (sum(map(reference.energy, some, found)) for found in (linear, slow))
     print(f"energy: {ours:.1f} against L-BFGS-B's {theirs:.1f}")
 
-    positions = np.concatenate([each.select(tuple(mouth.coils)) for each in recordings])
-    for length in (1_000, 10_000, 100_000):
+    positions = np.concatenate([each.positions for each in recordings])
+    for length, solid in product((1_000, 10_000, 100_000), (True, False)):
         part = positions[:length]
         start = process_time()
-        track(Recording(tuple(mouth.coils), np.arange(len(part)), part), mouth)
-        print(f"{len(part)} frames at once: {1e6 * (process_time() - start) / len(part):.1f} µs a frame")
+        track(Recording(recordings[0].coils, np.arange(len(part)), part), mouth, solid=solid)
+        print(
+            f"{len(part)} frames at once, {solid=}: {1e6 * (process_time() - start) / len(part):.1f} µs a frame"
+        )
 
 
 def main() -> None:
@@ -87,7 +91,6 @@ def main() -> None:
             register(f"{speaker}, {name}", load(takes), shape)
     if options.corpus:
         recordings = load(next(iter(find_takes([options.corpus]).values())))
-        register("corpus, MRI", recordings, models["MRI"])
         compare_speed(
             recordings, built_in_shape(), *register("corpus, built in", recordings, built_in_shape())
         )
