@@ -70,9 +70,7 @@ def compare_speed(
         part = positions[:length]
         start = process_time()
         track(Recording(recordings[0].coils, np.arange(len(part)), part), mouth, solid=solid)
-        print(
-            f"{len(part)} frames at once, {solid=}: {1e6 * (process_time() - start) / len(part):.1f} µs a frame"
-        )
+        print(f"{len(part)} frames, {solid=}: {1e6 * (process_time() - start) / len(part):.1f} µs a frame")
 
 
 def main() -> None:

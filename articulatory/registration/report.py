@@ -1,5 +1,7 @@
 """One speaker's part of a registration report."""
 
+from typing import Any
+
 import numpy as np
 
 from articulatory.core.files import Lazy
@@ -126,7 +128,7 @@ def _write_comparison(report: Report, registration: Registration) -> None:
     found = compare_anatomy(recordings, shape, calibration.mouth, step)
     names = [f"Anatomy\N{NO-BREAK SPACE}{at + 1}" for at in range(shape.anatomy_size)]
     names += [*(f"Pose {at + 1}" for at in range(shape.pose_size)), "Error (mm)"]
-    statistics = {"mean": np.mean, "SD": np.std, "least": np.min, "greatest": np.max}
+    statistics: dict[str, Any] = {"mean": np.mean, "SD": np.std, "least": np.min, "greatest": np.max}
     header = [f"{side}: {name}" for side in ("Free", "Fixed") for name in statistics]
     report.text(
         f"{len(found.free)} frames of {len(chosen)} recordings, each fitted on its own: with the anatomy free"

@@ -53,8 +53,9 @@ def estimate_vault(
     roof = Roof.of(palate).height(np.full(len(depths), mouth.base[:, 0].mean()), depths)
     level = 1 / np.hypot(1, np.gradient(roof))  # mm of gap for each mm of height
 
-    def above(y: Floats, z: Floats, percentile: float) -> Floats:
-        """(cells,) mm above the roof that (frames, points) get."""
+    def above(points: Floats, percentile: float) -> Floats:
+        """(cells,) mm above the roof that (y and z, frames, points) get."""
+        y, z = points
         cells = np.rint(y - depths[0]).astype(int).clip(-1, len(depths)) + 1
         rise = z - np.interp(y, depths, roof)
         return percentile_by_cell(cells, rise, percentile, len(depths) + 2)[1:-1]
@@ -62,7 +63,7 @@ def estimate_vault(
     def outline(pose: Floats, *organs: str) -> Floats:
         return np.concatenate([np.insert(pose, 0, 1, axis=1) @ lines[organ] for organ in organs], axis=2)
 
-    tops = np.array([above(*outline(at, each.organ), 100) for each, at in zip(tokens, poses, strict=True)])
+    tops = np.array([above(outline(at, each.organ), 100) for each, at in zip(tokens, poses, strict=True)])
     tops = tops.reshape(-1, len(depths))
     over = tops.max(axis=1) > -100
     kinds = [(each.organ, each.closes) for each, kept in zip(tokens, over, strict=True) if kept]
@@ -73,8 +74,8 @@ def estimate_vault(
     around = (coils[..., 1:2] + [-1, 0, 1]).reshape(len(coils), -1)
     rise = (coils[..., 2] - np.interp(coils[..., 1], depths, roof)).repeat(3, axis=1)
     floors = [
-        (above(around, rise + np.interp(around, depths, roof), CLEARED), 20.0),
-        (above(*outline(pose, TIP, BODY), CLEARED) - SINK, 0.5),
+        (above(np.array([around, rise + np.interp(around, depths, roof)]), CLEARED), 20.0),
+        (above(outline(pose, TIP, BODY), CLEARED) - SINK, 0.5),
     ]
 
     spread = np.interp(depths - depths[0], [0, 28], [RIDGE, DOME])

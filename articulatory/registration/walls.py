@@ -40,7 +40,7 @@ class Walls(Obstacles):
     def cleared(self, pose: Floats, jaw: Floats) -> Floats:
         """The nearest (frames, pose weights) that stay out, with the jaw's coil at (frames, 3)."""
         pose, none = np.array(pose, np.float32), np.zeros((len(pose), 1), np.float32)
-        limits = Limits(np.float32(moved(jaw, self.to_model)), none, none + THROAT)
+        limits = Limits(moved(jaw, self.to_model).astype(np.float32), none, none + THROAT)
         for block in chunks(pose, STEP):
             pose[block] = self.kept_out(pose[block], limits.at(block))
         return pose
@@ -50,9 +50,9 @@ def tooth_depth(mouth: Mouth, pose: Floats, jaw: Floats) -> Floats:
     """(frames,) mm by which any tooth is inside the tongue: by every vertex near them, not by the probes."""
     teeth, modes = _beside_teeth(mouth)
     points = modes[:, :1] + np.float32(pose) @ modes[:, 1:]
-    shut = np.isnan(jaw).any(axis=1, keepdims=True)
-    jaw = moved(np.where(shut, mouth.closed["jaw"], jaw), np.linalg.inv(mouth.placement))
-    return np.where(shut[:, 0], np.nan, _depths(teeth, points, np.float32(jaw)).max(axis=1, initial=0))
+    lost = np.isnan(jaw.sum(axis=1))
+    jaw = moved(np.where(lost[:, None], mouth.closed["jaw"], jaw), np.linalg.inv(mouth.placement))
+    return np.where(lost, np.nan, _depths(teeth, points, jaw.astype(np.float32)).max(axis=1, initial=0))
 
 
 @lru_cache(maxsize=4)
@@ -77,7 +77,7 @@ def standing_clear(mouth: Mouth, pose: Floats, jaw: Floats) -> Mouth:
 
     def cost(change: tuple[float, float]) -> float:
         forward, wider = change
-        points = np.float32([middle + (x - middle) / (1 + wider), y + forward, z])
+        points = np.array([middle + (x - middle) / (1 + wider), y + forward, z], np.float32)
         depths = _depths(teeth, points, jaw[known]).clip(0)
         squares = sum((depths[:, part].max(axis=1, initial=0) ** 2).sum() for part in (front, ~front))
         return 8 * squares / max(len(known), 1) + (forward / FORWARD) ** 2 + (wider / WIDER) ** 2
