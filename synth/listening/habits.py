@@ -44,7 +44,7 @@ def _expected(phones: list[Phone], word: int) -> list[Expected]:
     """`phones` are a word's, between those of its neighbours."""
     found = []
     for at in range(1, len(phones) - 1):
-        around, first, final = phones[at - 1 : at + 2], at == 1, at == len(phones) - 2
+        around, first, final = (phones[at - 1], phones[at], phones[at + 1]), at == 1, at == len(phones) - 2
         labels = (nearest(one, INVENTORY["us"]) for one in _accepted(*around, first, final))
         weak = not any(phone.stress for phone in phones[1:-1])
         optional = _optional(*around, first, weak)
