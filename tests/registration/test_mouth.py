@@ -12,9 +12,11 @@ from articulatory.core.timeline import Timeline
 from articulatory.ema.est import write_est
 from articulatory.registration.calibration import Calibration, calibrate
 from articulatory.registration.free_anatomy import compare_anatomy
+from articulatory.registration.pressing import pressed
 from articulatory.registration.quality import Quality, stop_gaps
 from articulatory.registration.register import register
 from articulatory.registration.tracking import track
+from articulatory.shape.contact import clearance
 from articulatory.shape.model import built_in_shape
 from articulatory.shape.mouth import moved
 from articulatory.tract.measures import measure
@@ -69,6 +71,16 @@ def test_where_tongue_and_lips_never_went_the_anatomy_holds(calibration, prepare
     assert claimed[-10] > 1.5 * palate_errors(calibration, SPEAKER)[1][-10]
     (clip,) = registration
     assert measure(clip.tongue).variables["lip_aperture"][30:270].min() > 1
+
+
+def test_only_stops_that_closed_are_pressed_for_learning(calibration, recordings):
+    recording, mouth = recordings[8], calibration.mouth
+    pose = track(recording, mouth, solid=False)[0]
+    depth, deeper = (clearance(mouth, each).min(axis=1) for each in (pose, pressed(recording, mouth, pose)))
+    assert 1 < (depth - deeper).max() < 3
+    lax = replace(recording, positions=recording.positions - [0, 0, 7])
+    pose = track(lax, mouth, solid=False)[0]
+    assert_array_equal(pressed(lax, mouth, pose), pose)
 
 
 def test_a_free_anatomy_fits_closer_and_wanders(calibration, recordings):

@@ -116,6 +116,8 @@ def test_evaluation_shows_the_true_number_of_factors(cli, folder, tmp_path):
     assert found["generalisation"]["pose"][2][0] < found["generalisation"]["pose"][0][0]
     assert list(found["phone_specificity"]) == list("aeiosu")
     assert (tmp_path / "e.html").read_text().count("<img") == 2
+    (folder / "S1_a.ply").unlink()
+    assert "1 imputed (S1 a)" in cli("shape", "evaluate", folder, "--samples", 10)[1]
 
 
 @pytest.mark.parametrize("kept", ["S0_?", "S[01]_[ai]", "S0_[ai]"])
