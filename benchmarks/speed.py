@@ -31,16 +31,19 @@ def length(wav: Path) -> float:
 
 
 def against_peers(folder: Path, shared: Path):
-    """Whole commands from a cold start. Ours also makes the tongue's pose; the peers make only sound."""
+    """Whole commands from a cold start. Ours also runs on one core, and also with the tongue."""
     wav = folder / "peer.wav"
     commands = {
-        "tonguesynth": [TONGUESYNTH, "say", "-o", wav],
+        "tonguesynth": (ours := [TONGUESYNTH, "say", "-o", wav]),
+        "tonguesynth, one core": ["taskset", "-c", "0", *ours],
+        "tonguesynth with the tongue": [*ours, "-o", folder / "peer.npz"],
+        "tonguesynth with the tongue, one core": ["taskset", "-c", "0", *ours, "-o", folder / "peer.npz"],
         "Festival slt HTS": [*FESTIVAL, wav],
         "Piper ljspeech-medium": [sys.executable, "-m", "piper", "-m", piper_voice("ljspeech"), "-f", wav],
     }
     for name, command in commands.items():
         word, sentence = (median_cost(*command, stdin=TEXTS[size], repeats=5).seconds for size in SIZES[:2])
-        chapter = median_cost(*command, stdin=TEXTS["chapter"], repeats=3 if name == "tonguesynth" else 1)
+        chapter = median_cost(*command, stdin=TEXTS["chapter"], repeats=3 if name.startswith("tongue") else 1)
         yield (
             name,
             soundfile.info(wav).samplerate,
