@@ -7,12 +7,10 @@ import argparse
 from pathlib import Path
 
 import jiwer
-import numpy as np
 import torch
 from transformers import WhisperForConditionalGeneration, WhisperProcessor, logging
 
-from benchmarks.peers import PIPER_VOICES, festival, piper_voice
-from synth.audio.files import resample
+from benchmarks.peers import PIPER_VOICES, piper_voice, spoken_by
 from synth.voices.kinds import load_voice
 
 RECOGNIZER = "openai/whisper-base"
@@ -23,16 +21,6 @@ BATCH = 10
 def sentences(development: bool = False) -> list[str]:
     name = "development.txt" if development else "test.txt"
     return (Path(__file__).parent / "sentences" / name).read_text().splitlines()
-
-
-def speak(name: str, texts: list[str]) -> list[np.ndarray]:
-    if name == "festival":
-        return [resample(*festival(text), RATE) for text in texts]
-    voice = load_voice(piper_voice(name) if name in PIPER_VOICES else name)
-    spoken = (
-        [voice.speak(sentence, rate=1)[0] for sentence in voice.sentences(text, None)] for text in texts
-    )
-    return [resample(np.concatenate(parts), voice.sample_rate, RATE) for parts in spoken]
 
 
 def main() -> None:
@@ -53,7 +41,8 @@ def main() -> None:
     model = WhisperForConditionalGeneration.from_pretrained(RECOGNIZER, dtype=getattr(torch, options.dtype))
     texts = sentences(options.development)
     for name in options.voice or ["slt", "festival"]:
-        audio, heard = speak(name, texts), []
+        source = piper_voice(name) if name in PIPER_VOICES else name
+        audio, heard = spoken_by(None if name == "festival" else load_voice(source), texts, RATE), []
         for start in range(0, len(audio), BATCH):
             features = processor(audio[start : start + BATCH], sampling_rate=RATE, return_tensors="pt")
             tokens = model.generate(features.input_features.to(model.dtype), language="en", max_new_tokens=40)

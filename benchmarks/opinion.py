@@ -16,7 +16,7 @@ from types import ModuleType
 import numpy as np
 import torch
 
-from benchmarks.peers import festival
+from benchmarks.peers import spoken_by
 from synth.audio.analysis import analyse, pitch_range
 from synth.audio.files import read_audio, resample
 from synth.audio.vocoder import vocode
@@ -58,16 +58,6 @@ def copied(name: str, plain: bool, recordings: list[np.ndarray]) -> list[np.ndar
     return [resample(voice.vocode(each), rate, RATE) for each in frames]
 
 
-def speak(name: str, plain: bool, texts: list[str]) -> list[np.ndarray]:
-    if name == "festival":
-        return [resample(*festival(text), RATE) for text in texts]
-    voice = voice_named(name, plain)
-    spoken = (
-        [voice.speak(sentence, rate=1)[0] for sentence in voice.sentences(text, None)] for text in texts
-    )
-    return [resample(np.concatenate(parts), voice.sample_rate, RATE) for parts in spoken]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -86,7 +76,8 @@ def main() -> None:
         elif options.copy:
             audio = copied(name, options.plain, recordings)
         else:
-            audio = speak(name, options.plain, [each.text for each in utterances])
+            voice = None if name == "festival" else voice_named(name, options.plain)
+            audio = spoken_by(voice, [each.text for each in utterances], RATE)
         scores = np.array([opinion(each) for each in audio])
         error = scores.std(ddof=1) / np.sqrt(len(scores))
         print(f"{name}: {scores.mean():.2f}, standard error {error:.2f}, {len(scores)} sentences", flush=True)

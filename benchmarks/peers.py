@@ -4,9 +4,11 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import numpy as np
 from huggingface_hub import hf_hub_download
 
-from synth.audio.files import read_audio
+from synth.audio.files import read_audio, resample
+from synth.voices.kinds import Voice
 
 FESTIVAL = ["text2wave", "-eval", "(voice_cmu_us_slt_arctic_hts)", "-o"]
 FESTIVAL = ["text2wave", "-eval", "(voice_cmu_us_slt_arctic_hts)", "-o"]
@@ -35,3 +37,13 @@ def _run(command: list[str], text: str):
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([*command, f"{folder}/speech.wav"], input=text, text=True, check=True)
         return read_audio(f"{folder}/speech.wav")
+
+
+def spoken_by(voice: Voice | None, texts: list[str], rate: int) -> list[np.ndarray]:
+    """Each text at this sample rate, from one of our voices or, for None, from Festival."""
+    if voice is None:
+        return [resample(*festival(text), rate) for text in texts]
+    spoken = (
+        [voice.speak(sentence, rate=1)[0] for sentence in voice.sentences(text, None)] for text in texts
+    )
+    return [resample(np.concatenate(parts), voice.sample_rate, rate) for parts in spoken]
