@@ -50,15 +50,20 @@ def suffixes(result: Result = "clip") -> list[str]:
     return [suffix for suffix, each in FORMATS.items() if getattr(each, result)]
 
 
+def format_suffix(path: Path, result: Result = "clip") -> str:
+    """The longest suffix in the table that ends the name; "" if none does."""
+    fitting = [suffix for suffix in suffixes(result) if path.name.lower().endswith(suffix.lower())]
+    return max(fitting, key=len, default="")
+
+
 def writer(path: Path, result: Result = "clip") -> Callable[[Any, Path], None]:
     """By the longest suffix that fits. Call it early, so that no work is spent on an unwritable file."""
-    fitting = [suffix for suffix in suffixes(result) if path.name.lower().endswith(suffix.lower())]
-    if not fitting:
+    if not (suffix := format_suffix(path, result)):
         known = " ".join(suffixes(result))
         raise InputError(f"{path}: the name must end in one of {known}, which picks the format.")
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file to write.")
-    chosen = FORMATS[max(fitting, key=len)]
+    chosen = FORMATS[suffix]
     with needing_extras(chosen.extra):
         write = resolve_name(getattr(chosen, result))
     return partial(write, name=path.stem) if chosen.named else write

@@ -7,9 +7,10 @@ from os.path import lexists
 from pathlib import Path
 from typing import Any, TypeVar
 
-from articulatory.render.formats import Result, suffixes, writer
+from articulatory.render.formats import Result, format_suffix, suffixes, writer
 from synth.cli.paths import refuse_inputs
 
+NAME = "{name}"
 Number = TypeVar("Number", int, float)
 
 
@@ -53,6 +54,21 @@ def outputs(
         writer(path, result)
     refuse_inputs(given, filter(None, inputs))
     return given
+
+
+def name_patterns(given: list[Path], *, several: bool) -> list[Path]:
+    """Of several results, each has its name in its files: at NAME, or else before the format's suffix."""
+
+    def pattern(path: Path) -> Path:
+        suffix = format_suffix(path) or path.suffix
+        stem = path.name[: len(path.name) - len(suffix)]
+        return path.with_name(f"{stem}_{NAME}{path.name.removeprefix(stem)}")
+
+    return [pattern(path) if several and NAME not in str(path) else path for path in given]
+
+
+def named_files(patterns: list[Path], name: str) -> list[Path]:
+    return [Path(str(pattern).replace(NAME, name)) for pattern in patterns]
 
 
 def between(low: Number, high: Number) -> Callable[[str], Number]:

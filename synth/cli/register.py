@@ -10,7 +10,7 @@ from articulatory.ema.setup import Setup
 from articulatory.registration.register import register
 from articulatory.render.formats import save, suffixes
 from articulatory.shape.loading import load_shape
-from synth.cli.options import add_outputs, between, outputs
+from synth.cli.options import NAME, add_outputs, between, name_patterns, named_files, outputs
 from synth.cli.paths import mark_results, refuse_inputs
 from synth.cli.recordings import add_setup_options, take_files
 from synth.corpora.corpus import LabelSettings, only
@@ -20,7 +20,6 @@ from synth.listening.takes import aligned
 
 log = logging.getLogger(__name__)
 
-NAME = "{name}"
 POOR_FIT = 1.0  # mm
 
 
@@ -123,13 +122,8 @@ def _outputs(
     options: argparse.Namespace, names: list[str], inputs: list[Path]
 ) -> tuple[dict[str, list[Path]], Path | None]:
     """Each recording's files, and the report's. Of several recordings, each puts its name in its files."""
-    files = {}
-    for name in names:
-        patterns = [
-            path if NAME in str(path) or len(names) == 1 else path.with_stem(f"{path.stem}_{NAME}")
-            for path in options.output
-        ]
-        files[name] = [Path(str(pattern).replace(NAME, name)) for pattern in patterns]
+    patterns = name_patterns(options.output, several=len(names) > 1)
+    files = {name: named_files(patterns, name) for name in names}
     written = [path for paths in files.values() for path in paths]
     refuse_inputs(written, options.ema)
     if written or len(names) == 1:

@@ -10,12 +10,11 @@ from tempfile import TemporaryDirectory
 
 from articulatory.core.errors import InputError
 from articulatory.render.wav import write_wav
-from synth.cli.options import add_speaking_options, outputs
+from synth.cli.options import NAME, add_speaking_options, name_patterns, named_files, outputs
 from synth.motion import R_SHAPES
 from synth.synthesizer import Speech, Synthesizer, join_speech
 from synth.text.files import LARGEST_TEXT, named_lines, read_prose
 
-NAME = "{name}"
 DEFAULTS = [".wav", ".html"]
 LONG_TEXT = 5000  # characters; a shorter one needs no estimate of its length
 QUICKEST_PHONE = 0.06  # seconds; no voice's average is shorter
@@ -65,22 +64,20 @@ def say_each_line(options: argparse.Namespace) -> None:
         raise InputError("--each-line takes a text, not --labels.")
     text = given_text(options)
     names = [line.name for line in named_lines(text)]
-
-    def files(patterns: list[Path], name: str) -> list[Path]:
-        return [Path(str(pattern).replace(NAME, name)) for pattern in patterns]
-
-    patterns = [path if NAME in str(path) or len(names) == 1 else _with_name(path) for path in options.output]
+    patterns = name_patterns(options.output, several=len(names) > 1)
     if not patterns:  # default names never replace a file
         stems = chain(["speech"], (f"speech-{number}" for number in count(2)))
         candidates = ([Path(f"{stem}_{NAME}{suffix}") for suffix in _defaults(options)] for stem in stems)
         patterns = next(
             some
             for some in candidates
-            if not any(lexists(path) for name in names for path in files(some, name))
+            if not any(lexists(path) for name in names for path in named_files(some, name))
         )
-    outputs([path for name in names for path in files(patterns, name)], "speech", DEFAULTS, _inputs(options))
+    outputs(
+        [path for name in names for path in named_files(patterns, name)], "speech", DEFAULTS, _inputs(options)
+    )
     for name, speech in _synthesizer(options).say_each_line(text, options.rate):
-        _save(speech, files(patterns, name))
+        _save(speech, named_files(patterns, name))
     if not options.output:
         print(f"Wrote {_listed(patterns)} for {len(names)} line{'s' * (len(names) > 1)}.")
 
@@ -120,12 +117,6 @@ def _listed(paths: list[Path]) -> str:
 def _inputs(options: argparse.Namespace) -> list[Path | None]:
     anatomy = options.anatomy and Path(options.anatomy)
     return [options.file, options.labels, options.lexicon, options.head, anatomy]
-
-
-def _with_name(path: Path) -> Path:
-    """Before the whole of a suffix such as .tract.csv."""
-    stem, dot, suffixes = path.name.partition(".")
-    return path.with_name(f"{stem}_{NAME}{dot}{suffixes}")
 
 
 def _save(speech: Speech, paths: list[Path]) -> None:

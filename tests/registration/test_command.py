@@ -50,6 +50,12 @@ def test_a_folder_gives_a_file_each_and_a_report_that_names_the_unusable(cli, fo
     assert "Instances" in report
 
 
+def test_each_recording_s_name_goes_before_the_whole_suffix(cli, folder, tmp_path):
+    assert cli("register", folder, "-o", tmp_path / "fit.v2.tract.csv")[0] == 0
+    for name in ("take000", "take001"):
+        assert "lip_aperture" in (tmp_path / f"fit.v2_{name}.tract.csv").read_text("utf-8")
+
+
 def test_no_input_is_overwritten(cli, folder):
     before = (folder / "take000.wav").read_bytes()
     status, _, error = cli("register", folder, "-o", folder / "{name}.wav")
