@@ -13,12 +13,12 @@ import numpy as np
 from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError, naming
 from articulatory.core.files import PathLike
+from articulatory.core.parallel import ahead
 from articulatory.core.timeline import Timeline
 from articulatory.render.formats import save
 from articulatory.tract.animation import Clip, join_animations
 from synth.anatomy import read_anatomy
 from synth.motion import Motion
-from synth.parallel import ahead
 from synth.symbols.accents import INVENTORY
 from synth.text.files import named_lines
 from synth.text.frontend import FrontEnd

@@ -13,6 +13,7 @@ RUN_OUT = 0.7  # mm that the solid draws back for each mm beyond the last tooth
 MARGIN = 12  # mm of that
 ENAMEL = 0.1  # mm added all round: teeth give less than the palate does
 NEAR = 1.5  # mm from the row, beyond which a gap is only a lower bound
+_ORDER = np.arange(len(FACINGS), dtype=np.uint8)[:, None]
 
 
 class Teeth:
@@ -31,8 +32,9 @@ class Teeth:
         np.maximum.at(planes, sections, np.column_stack([outward, z]) @ self.normals)
         apart = np.abs(np.arange(len(planes))[:, None] - np.arange(len(planes)))
         planes = (planes - RUN_OUT * (apart - WINDOW).clip(0)[..., None]).max(axis=1)
-        self.planes = (planes + ENAMEL).astype(np.float32)
-        self.inner = -self.planes[:, list(FACINGS).index(0)]
+        self.planes = np.ascontiguousarray(planes.T + ENAMEL, np.float32)  # (facings, sections)
+        self.steps = np.diff(self.planes)
+        self.inner = -self.planes[list(FACINGS).index(0)]
 
     def _unrolled(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         """mm along the arch from the midline, and outward from its axis."""
@@ -44,15 +46,21 @@ class Teeth:
     def gaps(self, x: Floats, y: Floats, z: Floats) -> tuple[Floats, Floats]:
         """(...) mm from the teeth, negative inside them, and (3, ...) the direction away where it is NEAR."""
         along, outward = self._unrolled(x, y)
-        position = (along - self.first).clip(0, len(self.planes) - 1.001)
-        section = position.astype(np.int32)
-        gaps, away = self.inner[section] - outward, np.zeros((3, *x.shape), np.float32)
-        near = np.nonzero(gaps < NEAR)
-        section, share, outward = section[near], position[near][:, None] % 1, outward[near]
-        planes = (1 - share) * self.planes[section] + share * self.planes[section + 1]
-        outside = np.column_stack([outward, z[near]]) @ self.normals - planes
-        gaps[near], (out, up) = outside.max(axis=1), self.normals[:, outside.argmax(axis=1)]
+        position = (along - self.first).clip(0, len(self.inner) - 1.001)
+        section = position.astype(np.intp)
+        gaps, away = self.inner.take(section) - outward, np.zeros((3, x.size), np.float32)
+        near = np.flatnonzero(gaps < NEAR)
+        x, y, z, section, position, outward = (
+            each.take(near) for each in (x, y, z, section, position, outward)
+        )
+        outside = self.normals.T @ np.stack([outward, z]) - self.planes.take(section, axis=1)
+        outside -= (position - np.floor(position)) * self.steps.take(section, axis=1)
+        furthest = outside.max(axis=0)
+        gaps.put(near, furthest)
+        # This is argmax, which is several times slower along a short axis.
+        facing = ((outside == furthest) * _ORDER).max(axis=0)
+        out, up = self.normals.take(facing, axis=1)
         out /= np.maximum(outward, 1e-3)
-        sideways, forward = x[near] - self.centre[0], np.minimum(y[near] - self.centre[1], 0)
-        away[0][near], away[1][near], away[2][near] = out * sideways, out * forward, up
-        return gaps, away
+        away[0][near], away[1][near] = out * (x - self.centre[0]), out * np.minimum(y - self.centre[1], 0)
+        away[2][near] = up
+        return gaps, away.reshape(3, *gaps.shape)

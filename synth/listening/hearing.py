@@ -9,12 +9,12 @@ import numpy as np
 
 from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError
+from articulatory.core.parallel import ahead
 from articulatory.core.phones import PAUSE
 from synth.audio.files import resample
 from synth.folders import ASSETS
 from synth.listening.encoder import HOP, SAMPLE_RATE, encoder
 from synth.onnx.runtime import OnnxNetwork
-from synth.parallel import ahead
 from synth.symbols.accents import INVENTORY
 
 PHONE_HEAD = ASSETS / "listening" / "phones.onnx"

@@ -12,11 +12,11 @@ from filelock import FileLock, Timeout
 
 from articulatory.core.errors import EnvironmentFault, InputError
 from articulatory.core.files import PathLike, write_text
+from articulatory.core.parallel import cores
 from articulatory.core.publishing import publishing
 from synth.corpora.corpus import forget_files
 from synth.evaluation.assessment import metrics_of, write_scores
 from synth.folders import KINDS, Kind, manifest_path
-from synth.parallel import cores
 from synth.training.alignment import export
 from synth.training.pipeline import Pipeline
 from synth.training.preflight import check_motion, check_start

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from articulatory.core.errors import InputError
-from synth.parallel import cores
+from articulatory.core.parallel import cores
 
 SAMPLE_RATE = 24_000
 STEP = 0.025  # seconds; durations are whole steps, and pitch and loudness have two values in each

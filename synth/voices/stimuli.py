@@ -10,12 +10,12 @@ import numpy as np
 from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError, naming
 from articulatory.core.files import PathLike
+from articulatory.core.parallel import ahead
 from articulatory.core.phones import PAUSE, is_syllabic
 from articulatory.core.timeline import UNNAMED, Phone, Pronunciation, Timeline, Word
 from articulatory.core.timing import FRAME_RATE, to_frames
 from synth.labels.conversion import convert
 from synth.labels.reader import read_symbols
-from synth.parallel import ahead
 from synth.symbols.ipa import is_english_spelling, with_stress
 from synth.symbols.phonesets import AmbiguousPhoneset
 from synth.text.frontend import MOST_PHONES, FrontEnd
