@@ -1,4 +1,4 @@
-from synth.cli.main import main
+from synth.cli.main import program
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(program())

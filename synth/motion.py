@@ -30,7 +30,6 @@ from synth.symbols.accents import stand_ins
 BUILT_IN = ASSETS / "motion"
 MOUTH, SHAPE, INVERSION = "mouth.npz", "shape.npz", "inversion"
 FACE = "face"  # the stream of FACE_COILS. Any other stream is the channel of its name
-R_SHAPES = tuple(R_POSTURES)
 SURFACE_SHARE = 0.2  # of a pose's error; the rest is measured at the coils
 PASSAGE = 120  # phones generated at once; longer recordings are cut, so that memory stays flat
 OVERLAP = 24  # phones of context on either side of a passage
@@ -94,7 +93,7 @@ class Motion:
     def move(self, timeline: Timeline, *, from_rest: bool = False, r: str | None = None) -> Animation:
         """Follow the timeline's phones. With `from_rest`, sentences join without a jump.
 
-        `r` is one of R_SHAPES, in place of the model's own.
+        `r` is one of R_POSTURES, in place of the model's own.
         """
         return self.animation(self.streams(timeline, from_rest=from_rest), timeline, r=r)
 
@@ -117,8 +116,8 @@ class Motion:
         self, streams: Frames, timeline: Timeline, origin: Origin = "learned", *, r: str | None = None
     ) -> Animation:
         """Streams as movement in a solid mouth, with postures by rule for the sounds that the model lacks."""
-        if r not in (None, *R_SHAPES):
-            raise InputError(f"the shape of r is {' or '.join(R_SHAPES)}, not {r!r}.")
+        if r not in (None, *R_POSTURES):
+            raise InputError(f"the shape of r is {' or '.join(R_POSTURES)}, not {r!r}.")
         labels = {phone.label for phone in timeline.phones}
         postures = {label: posture_for(label, stand_ins(label, self.inventory)[-1], r) for label in labels}
         return solid(in_postures(self._under_palate(streams, timeline, origin), postures))

@@ -1,12 +1,12 @@
 """The front door: a voice and a motion model, joined by the timeline."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -17,8 +17,6 @@ from articulatory.core.parallel import ahead
 from articulatory.core.timeline import Timeline
 from articulatory.render.formats import save
 from articulatory.tract.animation import Clip, join_animations
-from synth.anatomy import read_anatomy
-from synth.motion import Motion
 from synth.symbols.accents import INVENTORY
 from synth.text.files import named_lines
 from synth.text.frontend import FrontEnd
@@ -30,8 +28,10 @@ from synth.voices.languages import language_of, parse_language, voice_for
 
 if TYPE_CHECKING:
     from synth.alignment.packed import PackedAligner
+    from synth.motion import Motion
 
 log = logging.getLogger(__name__)
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,10 +79,14 @@ class Synthesizer:
             check_voice(voice)
         self._voice, self._motion, self.r = voice, motion, r
         self.accent, self.language = _checked(accent, language)
-        self.motion = Motion.load(motion)
+        if motion is not None:  # the user's folder is checked at once
+            self.motion = self._load_motion()
         self.lexicon = None if lexicon is None else Path(lexicon)
-        self.anatomy = None if anatomy is None else read_anatomy(anatomy, self.motion.shape())
-        self.head = None
+        self.anatomy, self.head = None, None
+        if anatomy is not None:
+            from synth.anatomy import read_anatomy
+
+            self.anatomy = read_anatomy(anatomy, self.motion.shape())
         if head is not None:
             from articulatory.render.avatar.head import Head
 
@@ -90,12 +94,19 @@ class Synthesizer:
         elif head_fit:
             raise InputError("--head-fit corrects a character. Name one with --head.")
 
+    def _load_motion(self) -> "Motion":
+        from synth.motion import Motion
+
+        return Motion.load(self._motion)
+
+    motion = cached_property(_load_motion)  # sound alone needs none
+
     @cached_property
     def voice(self) -> Voice:
         """Opened, and fetched if need be, on first use."""
         if self._voice is not None:
             return load_voice(self._voice)
-        own = (self.motion.language or "").partition("espeak:")[2]
+        own = (self.motion.language or "").partition("espeak:")[2] if self._motion else ""
         return load_voice(voice_for(self.language or own.lower() or "en"))
 
     def using(
@@ -108,6 +119,7 @@ class Synthesizer:
     ) -> "Synthesizer":
         """This one with some choices changed. It is quick, because the two share their models."""
         other = copy(self)
+        other.motion = self.motion
         if voice is None:
             other.voice = self.voice
         else:
@@ -124,23 +136,26 @@ class Synthesizer:
 
     def stream(self, text: str, rate: float = 1.0) -> Iterator[Speech]:
         """The text sentence by sentence, each with times from its own start. Memory stays flat."""
-        _check_rate(rate)
-
-        def speak(script: Script) -> Speech:
-            return self._with_tongue(*deliver(self.voice, script, rate), script.notices)
-
-        return ahead(speak, noting_stand_ins(self.voice, self.scripts(text)))
+        return self._each_sentence(self._with_tongue, text, rate)
 
     def sounds(self, text: str, rate: float = 1.0) -> Iterator[Floats]:
-        """Each sentence's audio without the tongue, which takes as long again."""
-        _check_rate(rate)
+        """Each sentence's audio without the tongue, which takes almost as long again."""
+        return self._each_sentence(lambda audio, timeline, notices: audio, text, rate)
 
-        def speak(script: Script) -> Floats:
+    def _each_sentence(
+        self, finish: Callable[[Floats, Timeline, tuple[str, ...]], Result], text: str, rate: float
+    ) -> Iterator[Result]:
+        _check_rate(rate)
+        return ahead(
+            lambda script: finish(*deliver(self.voice, script, rate), script.notices),
+            self._with_notices(self.scripts(text)),
+        )
+
+    def _with_notices(self, scripts: Iterable[Script]) -> Iterator[Script]:
+        for script in noting_stand_ins(self.voice, scripts):
             for notice in script.notices:
                 log.warning(notice)
-            return deliver(self.voice, script, rate)[0]
-
-        return ahead(speak, noting_stand_ins(self.voice, self.scripts(text)))
+            yield script
 
     def scripts(self, text: str) -> Iterator[Script]:
         """The sentences as phones, not yet spoken. A text that cannot be spoken is refused at the call."""
@@ -164,7 +179,7 @@ class Synthesizer:
         given = read_stimulus(labels, phoneset, accent)
         timeline = given.timed([phone.end / rate for phone in given.phones])
         english = (self._voices_language() or self.voice.language or "en") == "en"
-        scripts = list(noting_stand_ins(self.voice, scripts_of(timeline, accent if english else None)))
+        scripts = list(self._with_notices(scripts_of(timeline, accent if english else None)))
         audio = speak_scripts(self.voice, scripts, timeline.duration)
         notices = tuple(notice for script in scripts for notice in script.notices)
         return self._with_tongue(audio, timeline, notices)
@@ -224,8 +239,6 @@ class Synthesizer:
         return self.language and language_of(self.voice, self.language)
 
     def _with_tongue(self, audio: Floats, timeline: Timeline, notices: tuple[str, ...]) -> Speech:
-        for notice in notices:
-            log.warning(notice)
         tongue = self.motion.move(timeline, from_rest=True, r=self.r)
         if self.anatomy is not None:
             from articulatory.tract.retarget import retarget

@@ -1,7 +1,7 @@
 """Where the tongue meets the palate."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -42,10 +42,17 @@ class Roof:
     def above(self, x: Floats, y: Floats) -> Floats:
         """(4, ...) the planes over these places."""
         columns, rows = self.planes.shape[1:]
+        column, row = (
+            np.rint(along * (1 / CELL) - float(corner) / CELL).clip(0, count - 1)
+            for along, corner, count in zip((x, y), self.corner, (columns, rows), strict=True)
+        )
         with np.errstate(invalid="ignore"):  # a frame without a pose takes any cell, and stays NaN
-            column = ((x - float(self.corner[0])) / CELL + 0.5).astype(np.int32).clip(0, columns - 1)
-            row = ((y - float(self.corner[1])) / CELL + 0.5).astype(np.int32).clip(0, rows - 1)
-        return self.planes.reshape(4, -1).take(column * rows + row, axis=1)
+            cells = (column * rows + row).astype(np.intp)
+        return np.moveaxis(self._by_cell.take(cells, axis=0, mode="clip"), -1, 0)
+
+    @cached_property
+    def _by_cell(self) -> Floats:
+        return np.ascontiguousarray(self.planes.reshape(4, -1).T)
 
     def height(self, x: Floats, y: Floats) -> Floats:
         a, b, c, d = self.above(x, y)
@@ -62,9 +69,13 @@ class Contact:
         modes = np.concatenate([[mouth.base - translation], mouth.basis]) @ rotation
         self.modes = np.ascontiguousarray(np.moveaxis(modes, -1, 0), np.float32)  # (3, 1 + pose, vertices)
         self.by_vertex = np.ascontiguousarray(self.modes[:, 1:].transpose(2, 0, 1))
-        z = self.modes[2]
+        x, y, z = self.modes
         self.reach = np.flatnonzero(z[0] + 3 * np.linalg.norm(z[1:], axis=0) > np.percentile(z[0], 75))
         self.probes = self.sample(self.reach, PROBE_SPACING)  # of the vertices that can reach the palate
+        # Of a tongue that is symmetric in every pose, under a symmetric palate, one half will do.
+        uneven = np.abs(self.roof.height(x[0], y[0]) - self.roof.height(-x[0], y[0]))[self.probes]
+        self.symmetric = bool(np.abs(x.mean(axis=1)).max() < 0.01 and np.percentile(uneven, 90) < 0.05)
+        self.half = (x[0] >= -0.01) | (not self.symmetric)
         # A change of pose costs its mean square in mm, so a contact dents the tongue and hardly shifts it.
         movement = np.einsum("pvx,qvx->pq", modes[1:], modes[1:]) / len(mouth.base)
         self.stiffness = movement + 0.3 * np.eye(len(movement))
@@ -77,8 +88,7 @@ class Contact:
 
     def gaps(self, pose: Floats, vertices: Ints | list[int]) -> tuple[Floats, Floats]:
         """(..., vertices) mm below the palate, and (3, ..., vertices) the direction away from it."""
-        pose = np.asarray(pose, np.float32)
-        x, y, z = (axis[0] + pose @ axis[1:] for axis in self.modes.take(vertices, axis=2))
+        x, y, z = posed(self.modes.take(vertices, axis=2), pose)
         planes = self.roof.above(x, y)
         return planes[0] * x + planes[1] * y + planes[2] * z + planes[3], planes[:3]
 
@@ -102,6 +112,12 @@ class Contact:
 contact = lru_cache(maxsize=8)(Contact)
 
 
+def posed(modes: Floats, pose: Floats) -> Floats:
+    """(3, ..., vertices) from (3, 1 + pose weights, vertices) and (..., pose weights)."""
+    weights = np.concatenate([np.ones((*np.shape(pose)[:-1], 1)), pose], axis=-1, dtype=np.float32)
+    return (weights.reshape(-1, modes.shape[1]) @ modes).reshape(3, *weights.shape[:-1], modes.shape[2])
+
+
 def clearance(mouth: Mouth, pose: Floats, vertices: Ints | list[int] | None = None) -> Floats:
     """(frames, vertices) mm below the palate, at right angles to it, for (frames, pose weights).
 
@@ -117,16 +133,17 @@ def keep_below_palate(mouth: Mouth, pose: Floats, *, step: int = 1) -> Floats:
     and a frame between is settled only if it still goes too deep.
     """
     touch, pose = contact(mouth), np.array(pose)
+    probes = touch.probes[touch.half[touch.probes]]
     for frames in chunks(pose, step):
         keys = np.unique(np.append(frames[::step], frames[-1]))
-        gaps = touch.gaps(pose[keys], touch.probes)[0]
+        gaps = touch.gaps(pose[keys], probes)[0]
         through, dents = gaps.min(axis=1, initial=0) < -SINK, np.zeros_like(pose[keys])
         if through.any():
             start = pose[keys[through]]
-            dents[through] = _settle(touch, start, touch.probes[gaps[through].min(axis=0) < 0.5]) - start
+            dents[through] = _settle(touch, start, probes[gaps[through].min(axis=0) < 0.5]) - start
         pose[frames] += np.column_stack([np.interp(frames, keys, weight) for weight in dents.T])
         # A deep dent moves so much of the tongue that vertices further off may come to touch.
-        near = touch.probes[gaps.min(axis=0) < max(0.5, -gaps.min(initial=0))]
+        near = probes[gaps.min(axis=0) < max(0.5, -gaps.min(initial=0))]
         for _ in range(5):
             gaps = touch.gaps(pose[frames], near)[0]
             through = gaps.min(axis=1, initial=0) < -DEEPEST
@@ -140,7 +157,7 @@ def keep_below_palate(mouth: Mouth, pose: Floats, *, step: int = 1) -> Floats:
 def _settle(touch: Contact, start: Floats, vertices: Ints) -> Floats:
     """The palate hardens step by step, so that the first guess at a contact never overshoots."""
     pose = start.copy()
-    for hardness in HARDNESS:
+    for hardness in np.float32(1 + touch.symmetric) * np.array(HARDNESS, np.float32):
         gaps, away = touch.gaps(pose, vertices)
         depth = np.maximum(-gaps - SINK, 0)
         pose += touch.balance(vertices, away, hardness * depth**2, 2 * hardness * depth, pose - start)
@@ -148,9 +165,9 @@ def _settle(touch: Contact, start: Floats, vertices: Ints) -> Floats:
 
 
 def chunks(pose: Floats, step: int = 1) -> list[Ints]:
-    """The frames that have a pose, CHUNK steps at a time."""
+    """The frames that have a pose, about CHUNK steps at a time."""
     known = np.flatnonzero(np.isfinite(pose).all(axis=1))
-    return [known[start : start + step * CHUNK] for start in range(0, len(known), step * CHUNK)]
+    return np.array_split(known, max(round(len(known) / (step * CHUNK)), 1)) if len(known) else []
 
 
 def _rasterise(vertices: Floats, faces: Ints) -> Floats:

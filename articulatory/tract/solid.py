@@ -11,7 +11,7 @@ import numpy as np
 from articulatory.core.arrays import Floats, Ints, Mask
 from articulatory.core.timeline import Timeline
 from articulatory.core.timing import FRAME_RATE
-from articulatory.shape.contact import DEEPEST, SINK, chunks, contact
+from articulatory.shape.contact import DEEPEST, SINK, chunks, contact, posed
 from articulatory.shape.jaw import before_opening
 from articulatory.shape.mouth import Mouth, moved
 from articulatory.shape.teeth import Teeth
@@ -65,12 +65,10 @@ class Obstacles:
         teeth = parts["lower_teeth"].vertices
         aside = np.abs(x - teeth[:, 0].mean())
         middle = aside < max(np.percentile(aside, 2), 0.5)
-        # Of a tongue that is symmetric in every pose, one half will do.
-        half = (x >= -0.01) | (np.abs(touch.modes[0].mean(axis=1)).max() > 0.01)
-        beside = (half | (not centred)) & (z > teeth[:, 2].min() - 5) & (y < teeth[:, 1].max() + 5)
+        beside = (touch.half | (not centred)) & (z > teeth[:, 2].min() - 5) & (y < teeth[:, 1].max() + 5)
         tip = beside & (y < y.min() + 11)
         sides = beside & (aside > 0.45 * aside.max())
-        top = half & np.isin(np.arange(len(x)), touch.reach)
+        top = touch.half & np.isin(np.arange(len(x)), touch.reach)
 
         def probes(*groups: tuple[Mask, float]) -> Ints:
             samples = [touch.sample(np.flatnonzero(where), spacing) for where, spacing in groups]
@@ -95,7 +93,7 @@ class Obstacles:
 
     def gaps(self, pose: Floats, limits: Limits) -> tuple[Floats, Floats]:
         """(frames, columns) mm that each probe has to spare, and (3, frames, columns) the way out."""
-        top, front, root = (modes[:, :1] + pose @ modes[:, 1:] for modes in self.modes)
+        top, front, root = (posed(modes, pose) for modes in self.modes)
         planes = self.roof.above(top[0], top[1])
         roof = (planes[:3] * top).sum(axis=0) + planes[3] - self.middle[0] * limits.airway
         upper, off_upper = self.upper.gaps(*front)
@@ -169,7 +167,7 @@ def solid(animation: Animation) -> Animation:
     jaw = moved(animation["jaw"], np.linalg.inv(mouth.placement))
     limits = Limits(*(np.float32(each).reshape(frames, -1) for each in (jaw, airway, throat)))
     pose = np.array(animation.pose, np.float32)
-    for block in chunks(np.column_stack([pose, jaw]), STEP // 2):
+    for block in chunks(np.column_stack([pose, jaw]), STEP):
         pose[block] = obstacles(mouth).kept_out(pose[block], limits.at(block))
     trills = _trills(timeline, frames)
     airway += trills

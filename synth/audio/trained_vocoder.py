@@ -6,6 +6,7 @@ network has learnt both from a speaker's waveforms. Pitch and formants still com
 
 from functools import cache
 from pathlib import Path
+from random import Random
 from types import ModuleType
 from typing import Any
 
@@ -16,6 +17,7 @@ from articulatory.core.timing import FRAME_RATE
 from synth.audio.cepstrum import ORDER, interpolation_matrix, synthesis_matrices
 from synth.audio.vocoder import (
     APERIODICITY,
+    BLOCK,
     ENERGY,
     SPAN,
     SPECTRUM,
@@ -35,6 +37,7 @@ CURVES = {"pulse gain": 64, "pulse phase": 48, "noise gain": 32, "aspiration gai
 # One SD in frames. Smoothed, the analysis's streams that it learns from are like those of a model.
 SMOOTHING = {ENERGY: 1, SPECTRUM: 1, LOG_F0: 2, APERIODICITY: 3, VOICING: 1}
 LEAD = 1  # frames; the glottis opens before the closure that the pulse stands for
+NOISE_BLOCKS = 8  # after which the noise repeats. Seconds apart, that cannot be heard in speech
 
 
 class TrainedVocoder:
@@ -49,13 +52,16 @@ class TrainedVocoder:
             return np.zeros(0, np.float32)
         inputs = network_inputs(frames | {VOICING: faded(frames[VOICING])})
         curves = self.network(inputs)
-        excitation = sources(glottal_cycles(frames[LOG_F0]), hop, np.random.default_rng(0))
+        pulses, _, aspiration = sources(glottal_cycles(frames[LOG_F0]), hop, looped_noise(count, hop))
 
         def filtered(block: slice) -> Floats:
-            pulses, noise, aspiration = (frame_spectra(source, hop, block, LEAD) for source in excitation)
             gains, pulse_phase, noise_phase = filters(inputs[block], curves[block], hop, np)
-            spectra = noise * gains[1] + aspiration * gains[2]
-            return spectra * polar(1, noise_phase) + pulses * polar(gains[0], pulse_phase)
+            spectra = frame_spectra(aspiration, hop, block, LEAD)
+            spectra *= gains[2]
+            spectra += _noise_spectra(hop, block.start // BLOCK % NOISE_BLOCKS)[: len(spectra)] * gains[1]
+            spectra *= polar(1, noise_phase)
+            spectra += frame_spectra(pulses, hop, block, LEAD) * polar(gains[0], pulse_phase)
+            return spectra
 
         return overlap_add(filtered, count, hop, LEAD)
 
@@ -75,13 +81,33 @@ def smoothed(frames: Frames, name: str) -> Floats:
     return sum(shifted, np.zeros_like(frames[name]))
 
 
-def sources(cycles: Floats, hop: int, random: np.random.Generator) -> Floats:
-    """(3, (frames + 1) * hop): pulses, steady noise, and aspiration, which is noise that swells with each."""
-    pulses = pulse_train(cycles, hop)
-    phase = np.interp(np.arange(len(pulses)), np.arange(len(cycles)) * hop, cycles) % 1
-    swell = np.square(np.square(np.square(np.sin(np.pi * phase, dtype=np.float32))))
-    noise, aspiration = random.standard_normal((2, len(pulses)), np.float32)
-    return np.stack([pulses, noise, 2 * swell * aspiration])
+def sources(cycles: Floats, hop: int, noises: Floats) -> tuple[Floats, Floats, Floats]:
+    """Pulses, steady noise, and aspiration, which is noise that swells with each pulse.
+
+    Each has (frames + 1) * hop samples, as have the two white `noises`.
+    """
+    first, step = (np.float32(np.pi * each)[:, None] for each in (cycles[:-1] % 1, np.diff(cycles) / hop))
+    swell = np.square(np.square(np.square(np.sin(first + step * np.arange(hop, dtype=np.float32)))))
+    return pulse_train(cycles, hop), noises[0], 2 * swell.ravel() * noises[1]
+
+
+def looped_noise(frames: int, hop: int) -> Floats:
+    """The `noises` that speech is made of. They are always the same, so each is drawn only once."""
+    blocks = [_noise(hop, block % NOISE_BLOCKS) for block in range(frames // BLOCK + 1)]
+    return np.hstack(blocks)[:, : (frames + 1) * hop]
+
+
+@cache
+def _noise(hop: int, block: int) -> Floats:
+    """(2, BLOCK * hop) of unit power. Sums of four bytes are near normal, and spare importing np.random."""
+    drawn = np.frombuffer(Random(block).randbytes(8 * BLOCK * hop), np.int8).reshape(4, 2, -1)
+    return (drawn.sum(axis=0, dtype=np.float32) + 2) / (256 / 3**0.5)
+
+
+@cache
+def _noise_spectra(hop: int, block: int) -> Floats:
+    noise = looped_noise((block + 1) * BLOCK, hop)[0]
+    return frame_spectra(noise, hop, slice(block * BLOCK, None), LEAD)
 
 
 def filters(inputs: Any, curves: Any, hop: int, library: ModuleType) -> tuple[list[Any], Any, Any]:

@@ -80,12 +80,17 @@ def frame_spectra(excitation: Floats, hop: int, block: slice, lead: int = 0) -> 
 
     `lead` hops of silence go before them, for a filter that sounds before its pulse.
     """
-    pieces = sliding_window_view(excitation, 2 * hop)[::hop][block]
-    padded = np.zeros((len(pieces), SPAN * hop), np.float32)
-    window = np.hanning(2 * hop + 1)[:-1].astype(np.float32) * (SPAN * hop)
-    np.multiply(pieces, window, out=padded[:, lead * hop : (lead + 2) * hop])
+    hops = excitation.reshape(-1, hop)
+    padded = np.zeros((len(hops[1:][block]), SPAN, hop), np.float32)
+    for half, (pieces, window) in enumerate(zip((hops[:-1], hops[1:]), _window(hop), strict=True)):
+        np.multiply(pieces[block], window, out=padded[:, lead + half])
     # The window undoes this scaling, without which NumPy transforms in 64 bits and takes 7 times as long.
-    return np.fft.rfft(padded, norm="forward")
+    return np.fft.rfft(padded.reshape(-1, SPAN * hop), norm="forward")
+
+
+@cache
+def _window(hop: int) -> Floats:
+    return np.hanning(2 * hop + 1)[:-1].astype(np.float32).reshape(2, hop) * (SPAN * hop)
 
 
 def overlap_add(filtered: Callable[[slice], Floats], count: int, hop: int, lead: int = 0) -> Floats:

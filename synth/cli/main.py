@@ -1,14 +1,17 @@
 """The `tonguesynth` command. Only the chosen command's module is imported, which keeps start-up short."""
 
 import argparse
+import atexit
+import gc
 import io
 import logging
+import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from articulatory.core.errors import EnvironmentFault, InputError, needing_extras
-from synth.cli.paths import sparing_inputs
 
 COMMANDS = {
     "say": "speak text, with the tongue",
@@ -40,6 +43,25 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(arguments)
 
 
+def program() -> int:
+    """`main` in a process of its own. `say` is so brief that Python's own overheads count."""
+    if sys.argv[1:2] != ["say"]:
+        return main()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # sentences are spread over the cores instead
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
+    status = None
+
+    @atexit.register  # first, so that it runs last
+    def skip_teardown() -> None:
+        if status == 0:
+            with suppress(OSError, AttributeError):  # Python's own exit reports a broken stream
+                sys.stdout.flush()
+                os._exit(0)
+
+    status = main()
+    return status
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows code page lacks most letters
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -49,6 +71,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with needing_extras():
             options = parse(sys.argv[1:] if arguments is None else arguments)
+            from synth.cli.paths import sparing_inputs  # it needs NumPy, which `--help` does not
+
             with sparing_inputs(options):
                 import_module(f"synth.cli.{options.command}").run(options)
     except (InputError, EnvironmentFault) as error:

@@ -1,7 +1,7 @@
 """What commands share: options, numbers that have a range, and the names of their outputs."""
 
 import argparse
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, count
 from os.path import lexists
 from pathlib import Path
@@ -47,13 +47,22 @@ def outputs(
 ) -> list[Path]:
     """The files to write, checked before any long work. Default names never replace a file."""
     if not given:
-        stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
-        candidates = ([Path(name + suffix) for suffix in defaults] for name in stems)
-        return next(paths for paths in candidates if not any(map(lexists, paths)))
+        return free_names(stem, defaults)
     for path in given:
         writer(path, result)
     refuse_inputs(given, filter(None, inputs))
     return given
+
+
+def free_names(stem: str, endings: list[str], names: Sequence[str] = ("",)) -> list[Path]:
+    """The first of stem, stem-2 and so on with which no file exists, whichever name stands for NAME."""
+    stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    candidates = ([Path(each + ending) for ending in endings] for each in stems)
+    return next(
+        some
+        for some in candidates
+        if not any(lexists(path) for name in names for path in named_files(some, name))
+    )
 
 
 def name_patterns(given: list[Path], *, several: bool) -> list[Path]:

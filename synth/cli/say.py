@@ -3,15 +3,13 @@
 import argparse
 import sys
 from collections.abc import Iterator
-from itertools import chain, count
-from os.path import lexists
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from articulatory.core.errors import InputError
 from articulatory.render.wav import write_wav
-from synth.cli.options import NAME, add_speaking_options, name_patterns, named_files, outputs
-from synth.motion import R_SHAPES
+from articulatory.tract.postures import R_POSTURES
+from synth.cli.options import NAME, add_speaking_options, free_names, name_patterns, named_files, outputs
 from synth.synthesizer import Speech, Synthesizer, join_speech
 from synth.text.files import LARGEST_TEXT, named_lines, read_prose
 
@@ -33,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--accent", type=str.lower, choices=("us", "gb"), help="of the phones (default: the voice's)")
     add("--language", metavar="L", help="a code such as es or de; with no --voice, it chooses one")
     add("--rate", type=float, default=1.0, metavar="R", help="0.25 to 4; 0.5 is half as fast")
-    add("--r", choices=R_SHAPES, help="the tongue's shape for English r")
+    add("--r", choices=R_POSTURES, help="the tongue's shape for English r")
     add_speaking_options(parser)
 
 
@@ -65,14 +63,8 @@ def say_each_line(options: argparse.Namespace) -> None:
     text = given_text(options)
     names = [line.name for line in named_lines(text)]
     patterns = name_patterns(options.output, several=len(names) > 1)
-    if not patterns:  # default names never replace a file
-        stems = chain(["speech"], (f"speech-{number}" for number in count(2)))
-        candidates = ([Path(f"{stem}_{NAME}{suffix}") for suffix in _defaults(options)] for stem in stems)
-        patterns = next(
-            some
-            for some in candidates
-            if not any(lexists(path) for name in names for path in named_files(some, name))
-        )
+    if not patterns:
+        patterns = free_names("speech", [f"_{NAME}{suffix}" for suffix in _defaults(options)], names)
     outputs(
         [path for name in names for path in named_files(patterns, name)], "speech", DEFAULTS, _inputs(options)
     )

@@ -3,6 +3,7 @@
 import io
 import warnings
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import onnx
@@ -10,6 +11,7 @@ import torch
 from onnx import helper, numpy_helper
 
 from articulatory.core.errors import InputError
+from synth.onnx.runtime import open_session, session_options
 
 _HALF = ".half"
 
@@ -29,15 +31,28 @@ def export(network: torch.nn.Module, inputs: dict[str, torch.Tensor], path: Path
             do_constant_folding=False,  # keeps the weights' names
             dynamo=False,
         )
-    model = onnx.load_from_string(buffer.getvalue())
+    write_network(buffer.getvalue(), path)
+
+
+def write_network(graph: bytes, path: Path) -> None:
+    """Constants are folded here, which leaves a fifth of torch's nodes to load at each start."""
+    with TemporaryDirectory() as folder:
+        options = session_options()
+        options.optimized_model_filepath = str(Path(folder, "folded.onnx"))
+        open_session(graph, options)
+        model = onnx.load(options.optimized_model_filepath)
     for tensor in model.graph.initializer:
-        if len(tensor.dims) >= 2:
+        if len(tensor.dims) >= 2 and tensor.data_type == onnx.TensorProto.FLOAT:
             name = tensor.name
             half = numpy_helper.to_array(tensor).astype(np.float16)
             tensor.CopyFrom(numpy_helper.from_array(half, name + _HALF))
             model.graph.node.insert(
                 0, helper.make_node("Cast", [name + _HALF], [name], to=onnx.TensorProto.FLOAT)
             )
+    used = {node.domain for node in model.graph.node}
+    for unused in [each for each in model.opset_import if each.domain not in used]:
+        model.opset_import.remove(unused)  # an older ONNX Runtime would refuse their versions
+    model.graph.ClearField("value_info")
     for node in model.graph.node:
         node.doc_string = ""  # stack traces, with paths on the training machine
     path.write_bytes(model.SerializeToString())

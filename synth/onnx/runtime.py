@@ -3,30 +3,46 @@
 from pathlib import Path
 from typing import Any
 
+import onnxruntime
+
 from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError
+from articulatory.core.parallel import cores
+
+
+def session_options(*, large: bool = False) -> onnxruntime.SessionOptions:
+    """A small network runs on one thread, and sentences are spread over the cores instead.
+
+    Only a `large` one gains from more threads, and from further optimisation, which takes long to load.
+    """
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = min(cores(), 4) if large else 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.log_severity_level = 4
+    options.enable_mem_pattern = False  # every sentence has another length
+    if large:
+        options.enable_cpu_mem_arena = False  # it would keep the longest sentence's memory for good
+    else:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    return options
+
+
+def open_session(graph: bytes, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
 class OnnxNetwork:
-    """One ONNX file, run on one thread: sentences are spread over the cores instead."""
+    """One ONNX file."""
 
     def __init__(self, path: Path) -> None:
-        import onnxruntime
-
-        self.path = path
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        # Further optimisation takes longer to load, and runs these networks no faster.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        options.log_severity_level = 4
-        options.enable_mem_pattern = False  # every sentence has another length
+        self.path, options = path, session_options()
         # An ONNX file may name other files that hold its weights; they must lie beside it.
         options.add_session_config_entry(
             "session.model_external_initializers_file_folder_path", str(path.parent)
         )
-        data = path.read_bytes()
+        graph = path.read_bytes()
         try:
-            self.session = onnxruntime.InferenceSession(data, options, providers=["CPUExecutionProvider"])
+            self.session = open_session(graph, options)
         except Exception as error:  # ONNX Runtime's errors share no narrower base class
             raise InputError(f"{path} is damaged: it is not a network that can be run.") from error
 

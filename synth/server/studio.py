@@ -15,8 +15,8 @@ from pydantic import Field
 from articulatory.render.comparison import in_step
 from articulatory.render.formats import FORMATS, suffixes
 from articulatory.render.page import SLIDERS, page_data, render_page
+from articulatory.tract.postures import R_POSTURES
 from articulatory.tract.retarget import retarget
-from synth.motion import R_SHAPES
 from synth.server.chart import chart
 from synth.server.messages import SayRequest, VoiceList
 from synth.synthesizer import Speech
@@ -37,7 +37,7 @@ def add_studio(app: FastAPI, offer: VoiceList, speak: Callable[[SayRequest], Spe
     choices = {
         "voice": {name: name for name in offer.voices},
         "accent": {"": "own accent"} | {name: ACCENTS.get(name, name) for name in offer.accents},
-        "r": {"": "usual r"} | {name: f"{name} r" for name in R_SHAPES},
+        "r": {"": "usual r"} | {name: f"{name} r" for name in R_POSTURES},
     }
 
     def shown(request: StudioRequest) -> Speech:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from articulatory.core.errors import InputError
-from articulatory.core.parallel import cores
+from synth.onnx.runtime import open_session, session_options
 
 SAMPLE_RATE = 24_000
 STEP = 0.025  # seconds; durations are whole steps, and pitch and loudness have two values in each
@@ -35,7 +35,6 @@ STAGES = {
 class KokoroNetwork:
     def __init__(self, path: Path) -> None:
         import onnx
-        import onnxruntime
         from google.protobuf.message import DecodeError
 
         try:
@@ -47,15 +46,8 @@ class KokoroNetwork:
         made = {name for node in model.graph.node for name in node.output}
         if not all(made.issuperset(outputs) for _, outputs in STAGES.values()):
             raise InputError(f"{path} is not Kokoro 1.0. Delete it, and fetch it again.")
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        options.enable_mem_pattern = options.enable_cpu_mem_arena = False  # every sentence has another length
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.intra_op_num_threads = min(cores(), 4)  # one sentence alone is slow enough to share out
-        self._sessions = {
-            stage: onnxruntime.InferenceSession(_part(model, *ends), options, ["CPUExecutionProvider"])
-            for stage, ends in STAGES.items()
-        }
+        options = session_options(large=True)
+        self._sessions = {stage: open_session(_part(model, *ends), options) for stage, ends in STAGES.items()}
 
     def __call__(self, stage: str, *inputs: Any) -> list[Any]:
         return self._sessions[stage].run(None, dict(zip(STAGES[stage][0], inputs, strict=True)))

@@ -10,19 +10,17 @@ from onnx import helper, numpy_helper
 from onnxruntime.capi import onnxruntime_pybind11_state as onnx_errors
 
 from articulatory.core.errors import InputError
+from synth.onnx.runtime import open_session, session_options
 
 NOISE_SIZE = 65_537  # a prime, so that no channel's noise repeats another's in step
 
 
 def repeatable_session(path: Path) -> onnxruntime.InferenceSession:
     """The model draws noise on every run. Here it reads its noise from a fixed table instead."""
-    options = onnxruntime.SessionOptions()
-    options.enable_mem_pattern = options.enable_cpu_mem_arena = False  # every sentence has another length
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
         model = onnx.load(path, format="protobuf", load_external_data=False)
         _fix_noise(model.graph)
-        session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+        session = open_session(model.SerializeToString(), session_options(large=True))
     except (DecodeError, onnx_errors.InvalidArgument, onnx_errors.InvalidGraph, onnx_errors.Fail) as error:
         raise InputError(f"{path}: damaged, or not an ONNX model. Download it again.") from error
     if "input_lengths" not in {given.name for given in session.get_inputs()}:

@@ -13,7 +13,7 @@ from articulatory.core.errors import InputError
 from articulatory.core.timeline import Phone, Timeline
 from synth.audio.analysis import analyse
 from synth.audio.kinds import load_vocoder
-from synth.audio.trained_vocoder import NETWORK, TrainedVocoder, network_inputs, sources
+from synth.audio.trained_vocoder import NETWORK, TrainedVocoder, looped_noise, network_inputs, sources
 from synth.audio.vocoder import glottal_cycles, vocode
 from synth.training.vocoder import loss
 from synth.training.vocoder.network import VocoderNetwork, synthesize
@@ -34,6 +34,17 @@ def vowel(seed, rate=16_000, seconds=1.6):
 def recording(seed, rate=16_000, seconds=1.6):
     samples, _ = vowel(seed, rate, seconds)
     return samples, analyse(samples, rate, (70, 300))
+
+
+def excitation_of(frames, hop):
+    noises = looped_noise(len(frames["log_f0"]), hop)
+    return torch.tensor(np.array(sources(glottal_cycles(frames["log_f0"]), hop, noises)))
+
+
+def test_the_noises_are_white_apart_and_of_unit_power():
+    noises = looped_noise(1000, 80)
+    assert_allclose(np.cov([*noises[:, 1:], *noises[:, :-1]]), np.eye(4), atol=0.02)
+    assert_allclose(noises.mean(axis=1), 0, atol=0.01)
 
 
 def test_locked_cycles_keep_in_step_with_a_recording_whose_f0_is_misjudged():
@@ -63,7 +74,7 @@ def test_it_speaks_the_samples_that_training_heard(tmp_path, rate):
     hop, (samples, frames) = rate // 200, recording(0, rate, 0.8)
     fit_vocoder(tmp_path, segments([(samples, frames)], hop, 9), [], epochs=1, start=None, threads=1)
     vocoder, inputs = TrainedVocoder(tmp_path / NETWORK, rate), network_inputs(frames)
-    excitation = torch.tensor(sources(glottal_cycles(frames["log_f0"]), hop, np.random.default_rng(0)))
+    excitation = excitation_of(frames, hop)
     curves = torch.tensor(vocoder.network(inputs))
     heard = synthesize(torch.tensor(inputs), curves, excitation[:1], excitation[1:, None, None], hop)
     assert_allclose(vocoder(frames), heard[0, 0], atol=1e-4)
@@ -73,7 +84,7 @@ def test_it_speaks_the_samples_that_training_heard(tmp_path, rate):
 def test_untrained_it_is_as_loud_as_the_plain_vocoder():
     _, frames = recording(0)
     inputs = torch.tensor(network_inputs(frames))
-    excitation = torch.tensor(sources(glottal_cycles(frames["log_f0"]), 80, np.random.default_rng(0)))
+    excitation = excitation_of(frames, 80)
     with torch.no_grad():
         audio = synthesize(
             inputs, VocoderNetwork(inputs)(inputs), excitation[:1], excitation[1:, None, None], 80
