@@ -121,5 +121,5 @@ def _apply(values: dict[str, dict[str, Any]], key: str, value: Any, folder: Path
         values["corpus"][table] = values["corpus"][table] | {entry: value}
         return
     close = difflib.get_close_matches(key, _KEYS + [known.partition(".")[2] for known in _KEYS], 1)
-    hint = f"Did you mean {close[0]}?" if close else "docs/recipes.md lists them."
+    hint = f"Did you mean {close[0]}?" if close else "docs/reference/settings.md lists them."
     raise InputError(f"there is no setting {key!r}. {hint}")

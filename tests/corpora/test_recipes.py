@@ -1,9 +1,7 @@
 """Each corpus recipe, end to end, on a small corpus in its own layout with faults in it."""
 
 import json
-import re
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,8 +14,8 @@ from synth.motion import Motion
 from synth.voices.kinds import load_voice
 from tests.corpora import native
 from tests.corpora.native import put, takes, with_dropout
+from tests.docs.pages import files
 
-DOCS = Path(__file__).parents[2] / "docs/corpora.md"
 SMALL_VOICE = ["voice.epochs=1", "voice.width=16", "voice.depth=1"]
 
 
@@ -113,9 +111,7 @@ def test_the_documented_recipe_trains_motion_from_coils_and_labels_alone(train, 
     *recorded, unseen = takes(13)
     native.write_own(tmp_path, recorded)
     (tmp_path / "labels/take3.TextGrid").unlink()
-    recipe = put(
-        tmp_path / "ours.toml", re.search(r"```toml\n(.*?)```", DOCS.read_text("utf-8"), re.DOTALL)[1]
-    )
+    recipe = put(tmp_path / "ours.toml", files("docs/train-on-a-corpus.md")["ours.toml"])
     (tmp_path / "labels/take4.TextGrid").write_text("Notes to self")
     metrics = train(recipe)
     assert set(metrics["left_out"]["motion"]) == {"take3", "take4"} and "voice" not in metrics

@@ -1,9 +1,7 @@
 """The examples of docs/extending.md, each saved under the name that the page gives it."""
 
 import importlib
-import re
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,9 +12,9 @@ from synth import Synthesizer
 from synth.corpora.layouts import LAYOUTS, find_utterances
 from synth.motion import Motion
 from tests.corpora import native
+from tests.docs.pages import files
 
-PAGE = (Path(__file__).parents[2] / "docs/extending.md").read_text("utf-8")
-EXAMPLES = dict(re.findall(r"`(\w+)\.py`(?:(?!`\w+\.py`).)*?```python\n(.*?)```", PAGE, re.DOTALL))
+EXAMPLES = {name.removesuffix(".py"): code for name, code in files("docs/extending.md").items()}
 
 
 @pytest.fixture

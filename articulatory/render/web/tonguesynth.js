@@ -1,4 +1,4 @@
-// Speech for a three.js avatar in a page of your own. It imports nothing; docs/avatars.md shows its use.
+// Speech for a three.js avatar in a page of your own. It imports nothing; docs/drive-an-avatar.md shows its use.
 
 const SPAN = 10; // standard deviations of pose between a tongue target's weights 0 and 1
 const AHEAD = 20; // s of sound that are fetched before they are due
