@@ -18,7 +18,7 @@ import pytest
 
 from synth.cli.main import parse
 from synth.training.recipe import built_in_recipes, load_recipe
-from tests.docs.pages import PAGES, ROOT, blocks, prose, text
+from tests.docs.pages import PAGES, ROOT, blocks, files, prose, text
 from tests.docs.stand_ins import STAND_INS
 
 ADDRESS = "http://127.0.0.1:8000"
@@ -102,8 +102,11 @@ def test_a_reader_can_follow_the_page(page, cli, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_every_command_is_one_that_exists(page):
+def test_every_command_is_one_that_exists(page, tmp_path, monkeypatch):
     """Also those that cannot run here, and those in running text."""
+    monkeypatch.chdir(tmp_path)
+    for name, code in files(page).items():
+        Path(name).write_text(code, "utf-8")
     shell = [words for block in blocks(page) if block.language == "sh" for words in block.commands()]
     spans = [span.split() for span in re.findall(r"`([^`]+)`", prose(page))]
     for words in shell + spans:
