@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from articulatory.core.errors import InputError
-from synth.onnx.runtime import open_session, session_options
 
 SAMPLE_RATE = 24_000
 STEP = 0.025  # seconds; durations are whole steps, and pitch and loudness have two values in each
@@ -37,6 +36,8 @@ class KokoroNetwork:
         import onnx
         from google.protobuf.message import DecodeError
 
+        from synth.voices.kokoro_graph import open_part
+
         try:
             model = onnx.load(path, format="protobuf", load_external_data=False)
         except DecodeError as error:
@@ -46,30 +47,12 @@ class KokoroNetwork:
         made = {name for node in model.graph.node for name in node.output}
         if not all(made.issuperset(outputs) for _, outputs in STAGES.values()):
             raise InputError(f"{path} is not Kokoro 1.0. Delete it, and fetch it again.")
-        options = session_options(large=True)
-        self._sessions = {stage: open_session(_part(model, *ends), options) for stage, ends in STAGES.items()}
+        self._sessions = {stage: open_part(model, *ends) for stage, ends in STAGES.items()}
 
     def __call__(self, stage: str, *inputs: Any) -> list[Any]:
         return self._sessions[stage].run(None, dict(zip(STAGES[stage][0], inputs, strict=True)))
 
 
-def _part(model: Any, inputs: list[str], outputs: list[str]) -> bytes:
-    """The nodes and weights that lead from these tensors to those, as a model of their own."""
-    from onnx import TensorProto, helper
-
-    needed, nodes = set(outputs), []
-    for node in reversed(model.graph.node):
-        if any(name in needed and name not in inputs for name in node.output):
-            nodes.append(node)
-            needed.update(node.input)
-    part = type(model)(ir_version=model.ir_version, opset_import=model.opset_import)
-    part.graph.node.extend(reversed(nodes))
-    part.graph.initializer.extend(each for each in model.graph.initializer if each.name in needed)
-    for ends, names in ((part.graph.input, inputs), (part.graph.output, outputs)):
-        for name in names:
-            kind = TensorProto.INT64 if name == "input_ids" else TensorProto.FLOAT
-            ends.append(helper.make_tensor_value_info(name, kind, None))
-    return part.SerializeToString()
 
 
 @cache
