@@ -50,6 +50,15 @@ def median_cost(*command, stdin: str = "", repeats: int = 3) -> Cost:
     return sorted(costs, key=lambda cost: cost.seconds)[repeats // 2]
 
 
+def side_by_side(jobs: dict, repeats: int) -> dict:
+    """The median seconds of each (command, standard input). They take turns, so drift hits all alike."""
+    rounds = [
+        {key: measure(*command, stdin=stdin, poll=60).seconds for key, (command, stdin) in jobs.items()}
+        for _ in range(repeats)
+    ]
+    return {key: sorted(each[key] for each in rounds)[repeats // 2] for key in jobs}
+
+
 def median_seconds(action, repeats: int = 5) -> float:
     times = []
     for _ in range(repeats):

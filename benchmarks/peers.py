@@ -11,7 +11,6 @@ from synth.audio.files import read_audio, resample
 from synth.voices.kinds import Voice
 
 FESTIVAL = ["text2wave", "-eval", "(voice_cmu_us_slt_arctic_hts)", "-o"]
-FESTIVAL = ["text2wave", "-eval", "(voice_cmu_us_slt_arctic_hts)", "-o"]
 PIPER_VOICES = {
     "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx",
     "cori": "en/en_GB/cori/high/en_GB-cori-high.onnx",

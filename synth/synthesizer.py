@@ -6,7 +6,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -32,6 +32,14 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
+
+
+class Sound(NamedTuple):
+    """A spoken sentence that has no tongue yet."""
+
+    audio: Floats
+    timeline: Timeline
+    notices: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,9 +146,9 @@ class Synthesizer:
         """The text sentence by sentence, each with times from its own start. Memory stays flat."""
         return self._each_sentence(self._with_tongue, text, rate)
 
-    def sounds(self, text: str, rate: float = 1.0) -> Iterator[Floats]:
-        """Each sentence's audio without the tongue, which takes almost as long again."""
-        return self._each_sentence(lambda audio, timeline, notices: audio, text, rate)
+    def sounds(self, text: str, rate: float = 1.0) -> Iterator[Sound]:
+        """Each sentence without the tongue, which takes almost as long again."""
+        return self._each_sentence(Sound, text, rate)
 
     def _each_sentence(
         self, finish: Callable[[Floats, Timeline, tuple[str, ...]], Result], text: str, rate: float

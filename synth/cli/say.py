@@ -44,7 +44,8 @@ def run(options: argparse.Namespace) -> None:
     if options.labels:
         _save(synthesizer.say_labels(options.labels, options.rate, phoneset=options.phoneset), paths)
     elif len(paths) == 1 and paths[0].suffix.lower() == ".wav":
-        write_wav(paths[0], synthesizer.sounds(text, options.rate), synthesizer.voice.sample_rate)
+        sounds = synthesizer.sounds(text, options.rate)
+        write_wav(paths[0], (sound.audio for sound in sounds), synthesizer.voice.sample_rate)
     else:
         page = next((path for path in paths if path.suffix.lower() == ".html"), None)
         sentences = (

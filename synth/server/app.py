@@ -9,12 +9,14 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response, StreamingResponse
 
 from articulatory.core.errors import EnvironmentFault, InputError
 from articulatory.render.formats import FORMATS, suffixes
+from articulatory.render.wav import encode_wav
 from articulatory.tract.animation import Clip
 from synth.server import MAX_CHARACTERS
 from synth.server.avatars import add_avatars
@@ -92,12 +94,16 @@ def create_app(
             raise HTTPException(
                 404, f"There is no such format. Choose from: {', '.join(each[1:] for each in served)}."
             )
+        name, media_type = f"speech{known}", FORMATS[known].media_type
+        _check_length(request.text or "", max_characters)
+        if known == ".wav" and request.text is not None and not request.each_line:  # it needs no tongue
+            synthesizer = chosen(request)
+            parts, _, noticed = zip(*synthesizer.sounds(request.text, request.rate), strict=True)
+            wav = encode_wav(np.concatenate(parts), synthesizer.voice.sample_rate)
+            return _download(wav, name, media_type, list(chain(*noticed)))
         if not request.each_line:
             speech = speak(request)
-            return _download(
-                _encoded(speech, known), f"speech{known}", FORMATS[known].media_type, speech.notices
-            )
-        _check_length(request.text or "", max_characters)
+            return _download(_encoded(speech, known), name, media_type, speech.notices)
         content, notices = BytesIO(), list[str]()
         with zipfile.ZipFile(content, "w") as archive:
             for name, speech in chosen(request).say_each_line(request.text or "", request.rate):

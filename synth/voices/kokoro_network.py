@@ -53,8 +53,6 @@ class KokoroNetwork:
         return self._sessions[stage].run(None, dict(zip(STAGES[stage][0], inputs, strict=True)))
 
 
-
-
 @cache
 def load_network(path: Path) -> KokoroNetwork:
     """All of Kokoro's voices share one."""

@@ -1,0 +1,1 @@
+"""One benchmark of every feature's speed."""
