@@ -165,9 +165,10 @@ def _settle(touch: Contact, start: Floats, vertices: Ints) -> Floats:
 
 
 def chunks(pose: Floats, step: int = 1) -> list[Ints]:
-    """The frames that have a pose, about CHUNK steps at a time."""
+    """The frames that have a pose, CHUNK steps at a time. A short rest joins the last chunk."""
     known = np.flatnonzero(np.isfinite(pose).all(axis=1))
-    return np.array_split(known, max(round(len(known) / (step * CHUNK)), 1)) if len(known) else []
+    size = step * CHUNK
+    return np.split(known, range(size, len(known) - size // 2, size)) if len(known) else []
 
 
 def _rasterise(vertices: Floats, faces: Ints) -> Floats:
