@@ -1,18 +1,17 @@
 """Antialiased lines, fills and text on an array of pixels, by matplotlib's rasteriser and its own font."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import matplotlib
 import numpy as np
 from matplotlib.backend_bases import RendererBase
+from matplotlib.colors import to_rgba
 from matplotlib.font_manager import FontProperties, get_font
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import ArrayLike
-
-from articulatory.render.lighting import rgb
 
 FONT = f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans.ttf"  # it has all of the IPA
 
@@ -42,18 +41,17 @@ class Canvas:
         self, points: ArrayLike, fill: str | None = None, stroke: str | None = None, width: float = 0
     ) -> None:
         """A line with a `fill` is closed."""
-        points = np.asarray(points, float)
-        self._draw(
-            Path(np.vstack([points, points[:1]]), closed=True) if fill else Path(points), fill, stroke, width
-        )
+        points = np.asarray(points)
+        path = Path(np.concatenate([points, points[:1]]), closed=True) if fill else Path(points)
+        self._draw(path, fill, stroke, width)
 
     def box(self, left: float, bottom: float, right: float, top: float, fill: str) -> None:
         self.line([(left, bottom), (right, bottom), (right, top), (left, top)], fill)
 
     def dots(self, points: ArrayLike, radius: float, fill: str) -> None:
-        circle = Path.unit_circle()
-        rings = np.reshape(points, (-1, 1, 2)) + radius * np.asarray(circle.vertices)
-        if len(rings):
+        if np.size(points):
+            circle = Path.unit_circle()
+            rings = np.reshape(points, (-1, 1, 2)) + radius * np.asarray(circle.vertices)
             self._draw(Path(rings.reshape(-1, 2), np.tile(np.asarray(circle.codes), len(rings))), fill)
 
     def text(
@@ -69,8 +67,11 @@ class Canvas:
     def _draw(self, path: Path, fill: str | None, stroke: str | None = None, width: float = 0) -> None:
         self.pen.set_linewidth(width * self.scale if stroke else 0)
         if stroke:
-            self.pen.set_foreground(stroke)
-        self.renderer.draw_path(self.pen, path, self.transform, tuple(rgb(fill)) if fill else None)
+            self.pen.set_foreground(_rgba(stroke), isRGBA=True)
+        self.renderer.draw_path(self.pen, path, self.transform, _rgba(fill) if fill else None)
+
+
+_rgba = cache(to_rgba)
 
 
 @lru_cache(maxsize=1024)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from articulatory.core.arrays import Floats
+from articulatory.core.arrays import Floats, Mask
 from articulatory.core.timing import FRAME_RATE
 from articulatory.render.canvas import Canvas
 from articulatory.render.lighting import COLOURS
@@ -20,7 +20,7 @@ from articulatory.render.section import Section
 from articulatory.shape.mesh import unit
 from articulatory.tract.animation import Clip
 from articulatory.tract.constrictions import contacts
-from articulatory.tract.measures import AIRFLOWS, ELECTRODES
+from articulatory.tract.measures import AIRFLOWS
 
 
 class Drawing:
@@ -28,22 +28,29 @@ class Drawing:
         self.scene = Scene(clip)
         self.section = Section(self.scene)
         self.readings = Readings(clip.tongue)
+        lines = [layer.line for layer in self.section.layers]
+        self.lines, self.ends = np.concatenate(lines), np.cumsum([len(line) for line in lines]).tolist()
         other = clip.compared and Scene(clip.compared)
         self.other = other and (Section(other).articulators, other.weights)
 
-    def outlines(self, frame: int) -> list[Floats]:
-        """(points, 3) of each layer."""
-        return [at(layer.line, self.scene.weights[frame]) for layer in self.section.layers]
+    def outlines(self, frame: int) -> Floats:
+        """(points, 3) of one layer after another."""
+        return at(self.lines, self.scene.weights[frame])
+
+    def draw_layers(self, canvas: Canvas, points: Floats, thickness: float = 1) -> None:
+        """`points` are the outlines as the canvas sees them."""
+        for layer, start, end in zip(self.section.layers, [0, *self.ends], self.ends, strict=False):
+            canvas.line(points[start:end], layer.fill, layer.stroke, thickness * layer.width)
 
     def coils(self, frame: int) -> Floats:
         coils = self.scene.measured[frame]
         return coils[np.isfinite(coils).all(axis=1)]
 
-    def draw(self, canvas: Canvas, frame: int, outlines: list[Floats]) -> None:
+    def draw(self, canvas: Canvas, frame: int) -> None:
         section, weights = self.section, self.scene.weights[frame]
-        lines = [at(section.fold.line, weights), *outlines]
-        for layer, line in zip([section.fold, *section.layers], lines, strict=True):
-            canvas.line(line[:, 1:], layer.fill, layer.stroke, layer.width)
+        fold = section.fold
+        canvas.line(at(fold.line, weights)[:, 1:], fold.fill, fold.stroke, fold.width)
+        self.draw_layers(canvas, self.outlines(frame)[:, 1:])
         if self.readings.voiced[frame]:
             canvas.line(at(section.voice, weights)[:, 1:], None, COLOURS["voice"], 0.8)
         for organ, target in section.contact_pairs:
@@ -59,8 +66,9 @@ class Drawing:
             turn = np.linspace(0, 2 * np.pi, 40)
             ring = made.point + 4.5 * np.column_stack([np.cos(turn), np.sin(turn)])
             canvas.line(ring, None, COLOURS["contact_ink"], 0.55)
-        canvas.dots(self.coils(frame)[:, 1:], 1.5, COLOURS["ink"])
-        canvas.dots(self.coils(frame)[:, 1:], 1.1, COLOURS["coil"])
+        coils = self.coils(frame)[:, 1:]
+        canvas.dots(coils, 1.5, COLOURS["ink"])
+        canvas.dots(coils, 1.1, COLOURS["coil"])
 
     def _draw_breath(self, canvas: Canvas, frame: int) -> None:
         airflow, stop = AIRFLOWS[self.readings.airflow[frame]], self.readings.stops[frame]
@@ -81,9 +89,10 @@ class Drawing:
         if len(marks):
             canvas.line(arrows.reshape(-1, 2), None, COLOURS["breath"], 0.5)
 
-    def draw_palatogram(self, canvas: Canvas, frame: int) -> None:
-        """In a square from (0, 0) to (10, 10), with the incisors at the top."""
-        canvas.line(palate_outline(), COLOURS["air"], COLOURS["bone_edge"], 0.12)
-        spots, touched = electrode_positions(), self.readings.palatogram[frame][ELECTRODES]
-        canvas.dots(spots[~touched], 0.16, COLOURS["bone_edge"])
-        canvas.dots(spots[touched], 0.44, COLOURS["contact_ink"])
+
+def draw_palatogram(canvas: Canvas, touched: Mask) -> None:
+    """In a square from (0, 0) to (10, 10), with the incisors at the top."""
+    canvas.line(palate_outline(), COLOURS["air"], COLOURS["bone_edge"], 0.12)
+    spots = electrode_positions()
+    canvas.dots(spots[~touched], 0.16, COLOURS["bone_edge"])
+    canvas.dots(spots[touched], 0.44, COLOURS["contact_ink"])

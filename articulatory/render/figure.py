@@ -15,7 +15,7 @@ from matplotlib.transforms import Bbox
 from articulatory.core.errors import InputError
 from articulatory.core.timing import FRAME_RATE
 from articulatory.render.canvas import Canvas
-from articulatory.render.drawing import Drawing
+from articulatory.render.drawing import Drawing, draw_palatogram
 from articulatory.render.lighting import COLOURS
 from articulatory.render.readings import BREATH, footnote
 from articulatory.tract.animation import Clip
@@ -63,9 +63,9 @@ def _draw(clip: Clip, renderer: RendererBase, width: float, height: float, scale
         row, column = divmod(index, COLUMNS)
         left, bottom = GAP + column * (PANEL + GAP), height - (row + 1) * (PANEL + LABEL + GAP)
         box = Bbox.from_bounds(*scale * np.array([left, bottom + LABEL, PANEL, PANEL]))
-        drawing.draw(Canvas.showing(renderer, box, drawing.section.bounds), frame, drawing.outlines(frame))
+        drawing.draw(Canvas.showing(renderer, box, drawing.section.bounds), frame)
         box = Bbox.from_bounds(*scale * np.array([left + 2, bottom + LABEL + 1, 23, 23]))
-        drawing.draw_palatogram(Canvas.showing(renderer, box, (0, 0, 10, 10)), frame)
+        draw_palatogram(Canvas.showing(renderer, box, (0, 0, 10, 10)), drawing.readings.touched[frame])
         made = drawing.readings.articulation(frame / FRAME_RATE)
         middle, name = left + PANEL / 2, made.label if made and made.label else f"{frame / FRAME_RATE:.2f} s"
         caption = wrap(made.caption if made else "", 38, break_on_hyphens=False)

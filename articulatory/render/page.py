@@ -24,7 +24,7 @@ from articulatory.render.wav import encode_wav
 from articulatory.shape.contact import CELL, Roof
 from articulatory.tract.animation import Clip
 from articulatory.tract.constrictions import TOUCH
-from articulatory.tract.measures import AIRFLOWS, ELECTRODES, measure
+from articulatory.tract.measures import AIRFLOWS, measure
 
 # The modules of web/, each after those that it imports.
 VIEWER_SCRIPTS = (
@@ -147,7 +147,7 @@ def _readings(clip: Clip) -> dict[str, Any]:
         "stops": _pack(read.stops, 0.5),
         "nowhere": readings.NOWHERE,
         "voiced": _pack(read.voiced, 1),
-        "palatogram": _pack(np.packbits(read.palatogram[:, ELECTRODES], axis=1).T, 1),
+        "palatogram": _pack(np.packbits(read.touched, axis=1).T, 1),
         "electrodes": readings.electrode_positions().round(2).tolist(),
         "palate": readings.palate_outline().round(2).ravel().tolist(),
         "dropouts": [{"start": start, "end": end} for start, end in (read.dropouts / FRAME_RATE).tolist()],

@@ -1,9 +1,13 @@
-"""The 3D view without a GPU. Vertices are shaded as in web/shaders.js, and blended across each face."""
+"""The 3D view without a GPU. Vertices are shaded as in web/shaders.js, and blended across each face.
 
-from math import ceil
+A picture is kept as square tiles. Every sample of a tile goes through the same arithmetic with no branch,
+which the compiler turns into vector instructions. A pixel is a uint32 whose bytes are red, green, blue and
+a fourth. Indices are unsigned, since a check for negative ones would prevent those instructions.
+"""
 
 import numba
 import numpy as np
+from numpy import float32, int32, uint32, uint64
 
 from articulatory.core.arrays import Floats, Ints
 from articulatory.render.lighting import COLOURS, matcap, rgb
@@ -12,29 +16,40 @@ from articulatory.render.solid import DARKEST, DISTANCE, DUSK, SHADOW, STAIN, UN
 from articulatory.shape.contact import clearance
 
 MATCAP_SIZE = 256  # fine enough to be looked up without interpolation
-OVERSAMPLING = 2
 LEEWAY = 25.0  # mm: more than any face is long, or moves towards the middle of a picture
+SLAB = 8.0  # mm of depth, within which faces keep their order and so their neighbours in memory
+TILE = 4  # pixels across and down
+PATTERN = np.array([(3, 1), (7, 3), (1, 5), (5, 7)]) / 8  # where a pixel is sampled, as GPUs do it
+PIXELS, SAMPLES = TILE**2, TILE**2 * len(PATTERN)  # of a tile
+RIGHT = (PATTERN[:, :1] + np.arange(PIXELS) % TILE).astype(float32).ravel()  # of each sample in its tile
+DOWN = (PATTERN[:, 1:] + np.arange(PIXELS) // TILE).astype(float32).ravel()
+GRID = 32  # steps in a pixel on which vertices lie, so that edges are tested exactly and leave no crack
+OPAQUE = uint32(0xFF000000)
+DEPTH_STEPS, FAR = 2**12, 2**30  # in a mm; the depth of the backdrop
 
 
 class Model:
-    """The solid in one frame's pose, which any number of cameras may then draw."""
+    """The solid, which any number of cameras may draw in any pose. Points are columns: (3, vertices)."""
 
     def __init__(self, scene: Scene, solid: Solid) -> None:
         self.scene, self.solid = scene, solid
         modes = solid.body.modes[:, : scene.weights.shape[1]]
-        self.modes = np.ascontiguousarray(modes.swapaxes(0, 1)).reshape(modes.shape[1], -1)
-        self.faces = solid.body.faces.astype(np.int32)
-        self.matcap = matcap(MATCAP_SIZE).astype(np.float32)
-        self.pose(scene.weights[0])
+        self.modes = np.ascontiguousarray(modes.transpose(1, 2, 0)).reshape(modes.shape[1], -1)
+        self.faces = solid.body.faces.astype(uint32, "C")
+        self.paint = np.ascontiguousarray(solid.paint.T)
+        self.matcap = matcap(MATCAP_SIZE).reshape(-1, 4).astype(float32)
 
-    def pose(self, weights: Floats) -> None:
-        mouth = self.scene.mouth
-        self.points = (weights.astype(np.float32) @ self.modes).reshape(-1, 3)
-        self.let_in = 1 - SHADOW * float(weights[self.scene.columns["rounding"].start]) ** 2
-        self.normals = _normals(self.points, self.faces)
-        gaps = clearance(mouth, weights[1 : 1 + len(mouth.basis)])
-        self.stain = np.zeros(len(self.points), np.float32)
-        self.stain[: len(gaps)] = np.interp(gaps, STAIN[::-1], (0.85, 0))
+
+class Pose:
+    def __init__(self, model: Model, weights: Floats) -> None:
+        scene = model.scene
+        self.points = (weights.astype(float32) @ model.modes).reshape(3, -1)
+        self.let_in = 1 - SHADOW * float(weights[scene.columns["rounding"].start]) ** 2
+        self.normals = np.zeros_like(self.points)
+        _sum_normals(self.points, model.faces, self.normals)
+        self.normals /= np.sqrt(np.square(self.normals).sum(axis=0) + float32(1e-20))
+        gaps = clearance(scene.mouth, weights[1 : 1 + len(scene.mouth.basis)])
+        self.stain = np.interp(gaps, STAIN[::-1], (0.85, 0)).astype(float32)  # of the tongue's vertices
 
 
 class Camera:
@@ -43,173 +58,164 @@ class Camera:
         turn, elevation = np.radians([view.turn, view.elevation])
         right = np.array([np.cos(turn), np.sin(turn), 0])
         towards = np.array([right[1] * np.cos(elevation), -right[0] * np.cos(elevation), np.sin(elevation)])
-        self.axes = np.column_stack([right, np.cross(towards, right), towards]).astype(np.float32)
+        self.axes = np.array([right, np.cross(towards, right), towards], float32)
         self.pixels_per_mm = min(width / view.size[0], height / view.size[1])
-        self.middle = np.array([width, height]) / 2
+        self.width, self.height = width, height
         # What is drawn first hides much of the rest, and faces far outside the picture never come into it.
-        faces = model.faces[model.solid.shown[view.look]]
-        seen = self.project(model.solid.body.modes[:, 0])[faces[:, 0]]
-        is_near = (np.abs(seen[:, :2] - self.middle) < self.middle + LEEWAY * self.pixels_per_mm).all(axis=1)
-        self.used, corners = np.unique(faces[is_near][np.argsort(seen[is_near, 2])], return_inverse=True)
-        self.faces, self.paint = corners.reshape(-1, 3).astype(np.int32), model.solid.paint[self.used]
+        faces, middle = model.faces[model.solid.shown[view.look]], np.array([[width], [height]]) / 2
+        seen = self.project(model.modes[0].reshape(3, -1))[:, faces[:, 0]]
+        is_near = (np.abs(seen[:2] - middle) < middle + LEEWAY * self.pixels_per_mm).all(axis=0)
+        self.faces = faces[is_near][np.argsort(seen[2, is_near] // SLAB, kind="stable")]
 
-        down, across = np.ogrid[-1 : 1 : OVERSAMPLING * height * 1j, -1 : 1 : OVERSAMPLING * width * 1j]
-        dimming = np.hypot(down, across) / np.sqrt(2)
-        ends = zip(255 * rgb(COLOURS["glow"]), 255 * rgb(COLOURS["shadow"]), strict=True)
-        channels = [(glow + dimming * (shadow - glow)).astype(np.int32) for glow, shadow in ends]
-        self.backdrop = channels[0] | channels[1] << 8 | channels[2] << 16
-        self.picture = np.empty((height, width, 4), np.uint8)
+        down, across = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
+        dimming, glow, shadow = np.hypot(down, across) / np.sqrt(2), COLOURS["glow"], COLOURS["shadow"]
+        self.backdrop = _tiled(packed(rgb(glow) + dimming[..., None] * (rgb(shadow) - rgb(glow))))
 
     def project(self, points: Floats) -> Floats:
-        """(points, 3): pixels right and down, and mm from the camera."""
-        seen = (points - np.array(self.view.centre, np.float32)) @ self.axes
-        seen[:, 2] = DISTANCE - seen[:, 2]
-        scale = self.pixels_per_mm * DISTANCE / seen[:, 2]
-        seen[:, 0], seen[:, 1] = self.middle[0] + seen[:, 0] * scale, self.middle[1] - seen[:, 1] * scale
+        """(3, points): pixels right and down, and mm from the camera."""
+        seen = self.axes @ (points - np.array(self.view.centre, float32)[:, None])
+        seen[2] = DISTANCE - seen[2]
+        scale = self.pixels_per_mm * DISTANCE / seen[2]
+        seen[0], seen[1] = self.width / 2 + seen[0] * scale, self.height / 2 - seen[1] * scale
         return seen
 
-    def draw(self) -> Ints:
-        """uint8 (height, width, 4). The last is how much of a pixel lies on the near side of the cut."""
-        model, used, is_whole = self.model, self.used, self.view.look == "face"
-        points = model.points[used]
-        vertices = np.empty((len(used), 7), np.float32)
-        vertices[:, :3] = self.project(points) * np.array([OVERSAMPLING, OVERSAMPLING, 1], np.float32)
-        vertices[:, 6] = x = points[:, 0] - np.float32(model.scene.middle)
+    def draw(self, pose: Pose) -> Ints:
+        """uint32 (height, width). The fourth byte is how much of a pixel lies on the near side of the cut."""
+        model, is_whole = self.model, self.view.look == "face"
+        colour, gloss, inside = model.paint[:3], model.paint[3], model.paint[4]
+        x = pose.points[0] - float32(model.scene.middle)
         if is_whole:
-            dusk = ((points[:, 1] - model.solid.lips + 0.7 * np.abs(x) - DUSK[0]) / (DUSK[1] - DUSK[0])).clip(
-                0, 1
-            )
-            light = 1 - self.paint[:, 4] * (1 - model.let_in * (1 - (1 - DARKEST) * dusk * (2 - dusk)))
+            behind = pose.points[1] - model.solid.lips + 0.7 * np.abs(x)
+            dusk = ((behind - DUSK[0]) / (DUSK[1] - DUSK[0])).clip(0, 1)
+            light = 1 - inside * (1 - pose.let_in * (1 - (1 - DARKEST) * dusk * (2 - dusk)))
         else:
-            light = 1 - self.paint[:, 4] * (self.view.look == "cut") * (-x / 120).clip(0, 0.3)
-        stain, contact = model.stain[used] * (not is_whole), rgb(COLOURS["contact"])
-        _shade(
-            vertices,
-            model.normals[used] @ self.axes,
-            self.paint,
-            light[:, None] ** np.array(WARMTH, np.float32),
-            stain,
-            contact,
-            model.matcap,
+            light = 1 - inside * (self.view.look == "cut") * (-x / 120).clip(0, 0.3)
+            tongue = (colour := colour.copy())[:, : len(pose.stain)]
+            tongue += pose.stain * (rgb(COLOURS["contact"]).astype(float32)[:, None] - tongue)
+        column, row = ((self.axes[:2] @ pose.normals * 0.49 + 0.5) * MATCAP_SIZE).astype(int32)
+        ball = model.matcap.take(row * MATCAP_SIZE + column, axis=0).T
+        lit = (colour * ball[:3] + gloss * ball[3]) * np.exp(
+            np.log(light) * np.array(WARMTH, float32)[:, None]
         )
-        picture = self.backdrop.copy()
-        unlit = int(255 * rgb(UNLIT) * (0.2 if is_whole else 1) // 1 @ [1, 1 << 8, 1 << 16])
-        _rasterise(picture, np.full(picture.shape, np.inf, np.float32), vertices, self.faces, unlit)
-        _shrink(picture, self.picture)
-        return self.picture
+        vertices = np.vstack([self.project(pose.points), 254 * np.minimum(lit, 1) + 0.5, x])
+        unlit = int(packed(rgb(UNLIT) * (0.2 if is_whole else 1)))
+        return rasterise(vertices, self.faces, unlit, self.backdrop)[: self.height, : self.width]
 
 
-@numba.njit(cache=True, fastmath=True)
-def _normals(points: Floats, faces: Ints) -> Floats:
+def rasterise(vertices: Floats, faces: Ints, unlit: int, backdrop: Ints) -> Ints:
+    """The rows of float32 `vertices` are x, y, depth, red, green, blue and the distance from the cut."""
+    rows, columns = backdrop.shape[:2]
+    tiles, pixels = np.empty(rows * columns * 2 * SAMPLES, int32), np.empty_like(backdrop)
+    tiles.reshape(-1, 2, SAMPLES)[:, 0] = FAR  # each tile's depths come before its colours
+    vertices[:2] = np.rint(vertices[:2] * GRID) / GRID
+    _draw_faces(tiles, np.full((rows, columns), FAR, int32), vertices, faces, unlit)
+    _average(tiles, backdrop.ravel(), pixels.ravel())
+    return pixels.view(f"V{4 * TILE}").swapaxes(1, 2).copy().view(uint32).reshape(rows * TILE, -1)
+
+
+def packed(colours: Floats) -> Ints:
+    """Pixels for (..., 3) from 0 to 1."""
+    return np.rint(255 * colours).astype(uint32) @ np.array([1, 1 << 8, 1 << 16], uint32)
+
+
+def _tiled(picture: Ints) -> Ints:
+    """(rows, columns, PIXELS)"""
+    picture = np.pad(picture, [(0, -length % TILE) for length in picture.shape])
+    rows = len(picture) // TILE
+    return picture.reshape(rows, TILE, -1, TILE).swapaxes(1, 2).reshape(rows, -1, PIXELS).copy()
+
+
+compiled = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+
+
+@compiled
+def _sum_normals(points: Floats, faces: Ints, normals: Floats) -> None:
     """As shape.mesh.vertex_normals, twenty times as fast."""
-    normals = np.zeros_like(points)
     for face in range(len(faces)):
         a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
-        for k, i, j in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
-            part = (points[b, i] - points[a, i]) * (points[c, j] - points[a, j])
-            part -= (points[b, j] - points[a, j]) * (points[c, i] - points[a, i])
-            normals[a, k] += part
-            normals[b, k] += part
-            normals[c, k] += part
-    for at in range(len(normals)):
-        scale = 1 / np.sqrt(normals[at, 0] ** 2 + normals[at, 1] ** 2 + normals[at, 2] ** 2 + 1e-20)
         for k in range(3):
-            normals[at, k] *= scale
-    return normals
+            i, j = (k + 1) % 3, (k + 2) % 3
+            part = (points[i, b] - points[i, a]) * (points[j, c] - points[j, a])
+            part -= (points[j, b] - points[j, a]) * (points[i, c] - points[i, a])
+            normals[k, a] += part
+            normals[k, b] += part
+            normals[k, c] += part
 
 
-@numba.njit(cache=True, fastmath=True)
-def _shade(
-    vertices: Floats,
-    normals: Floats,
-    paint: Floats,
-    light: Floats,
-    stain: Floats,
-    contact: Floats,
-    ball: Floats,
-) -> None:
-    for at in range(len(vertices)):
-        row, column = (
-            int((normals[at, 1] * 0.49 + 0.5) * len(ball)),
-            int((normals[at, 0] * 0.49 + 0.5) * len(ball)),
-        )
-        for k in range(3):
-            colour = paint[at, k] + stain[at] * (contact[k] - paint[at, k])
-            lit = colour * ball[row, column, k] + paint[at, 3] * ball[row, column, 3]
-            vertices[at, 3 + k] = 254 * min(lit * light[at, k], 1) + 0.5
-
-
-@numba.njit(cache=True, fastmath=True, error_model="numpy")
-def _rasterise(picture: Ints, depths: Floats, vertices: Floats, faces: Ints, unlit: int) -> None:
-    """Paint packed RGB, with a fourth byte of 1 on the near side. A vertex is x, y, depth, RGB and side."""
-    height, width = depths.shape
-    across, down = np.empty(7, np.float32), np.empty(7, np.float32)
+@compiled
+def _draw_faces(tiles: Ints, furthest: Ints, vertices: Floats, faces: Ints, unlit: int) -> None:
+    """`furthest` is the greatest depth in each tile, behind which nothing can show."""
+    rows, columns = furthest.shape
     for face in range(len(faces)):
         a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
-        ax, ay, bx, by = vertices[a, 0], vertices[a, 1], vertices[b, 0], vertices[b, 1]
-        cx, cy = vertices[c, 0], vertices[c, 1]
+        ax, ay, bx, by = vertices[0, a], vertices[1, a], vertices[0, b], vertices[1, b]
+        cx, cy = vertices[0, c], vertices[1, c]
+        left, right = max(int(min(ax, bx, cx)) // TILE, 0), min(int(max(ax, bx, cx)) // TILE + 1, columns)
+        top, bottom = max(int(min(ay, by, cy)) // TILE, 0), min(int(max(ay, by, cy)) // TILE + 1, rows)
         area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
-        is_beside = (
-            max(ax, bx, cx) < 0 or min(ax, bx, cx) > width or max(ay, by, cy) < 0 or min(ay, by, cy) > height
-        )
-        if abs(area) < 1e-3 or is_beside:
+        if area == 0 or left >= right or top >= bottom:
             continue
-        for k in range(2, 7):
-            to_b, to_c = vertices[b, k] - vertices[a, k], vertices[c, k] - vertices[a, k]
-            across[k] = (to_b * (cy - ay) - to_c * (by - ay)) / area
-            down[k] = (to_c * (bx - ax) - to_b * (cx - ax)) / area
-        top, middle, bottom = (ay, ax), (by, bx), (cy, cx)
-        top, middle = (top, middle) if top < middle else (middle, top)
-        middle, bottom = (middle, bottom) if middle < bottom else (bottom, middle)
-        top, middle = (top, middle) if top < middle else (middle, top)
-        long, upper, lower = _slant(top, bottom), _slant(top, middle), _slant(middle, bottom)
-        for y in range(max(ceil(top[0]), 0), min(ceil(bottom[0]), height)):
-            one = top[1] + (y - top[0]) * long
-            other = middle[1] + (y - middle[0]) * (upper if y < middle[0] else lower)
-            first, last = max(ceil(min(one, other)), 0), min(max(ceil(max(one, other)), 0), width)
-            rise = np.float32(y - ay)
-            depth, side = vertices[a, 2] + rise * down[2], vertices[a, 6] + rise * down[6]
-            red, green = vertices[a, 3] + rise * down[3], vertices[a, 4] + rise * down[4]
-            blue = vertices[a, 5] + rise * down[5]
-            # Unsigned indices spare a check for negative ones at every pixel.
-            row, run = np.uint32(y), np.float32(first - ax)
-            for x in range(np.uint32(first), np.uint32(last)):
-                if depth + run * across[2] < depths[row, x]:
-                    depths[row, x] = depth + run * across[2]
-                    colour = int(red + run * across[3]) | int(green + run * across[4]) << 8
-                    colour = unlit if area > 0 else colour | int(blue + run * across[5]) << 16
-                    picture[row, x] = colour | int(side + run * across[6] > 0.3) << 24
-                run += np.float32(1)
+        # A sample's shares of b and of c, times the face's size, are linear in its distance from a.
+        sign, size = float32(1 if area > 0 else -1), abs(area)
+        b_across, b_down = sign * (cy - ay), sign * (ax - cx)
+        c_across, c_down = sign * (ay - by), sign * (bx - ax)
+        depth, red, green = vertices[2, a], vertices[3, a], vertices[4, a]
+        blue, side, scale = vertices[5, a], vertices[6, a], float32(1) / size
+        b_depth, c_depth = (vertices[2, b] - depth) * scale, (vertices[2, c] - depth) * scale
+        b_red, c_red = (vertices[3, b] - red) * scale, (vertices[3, c] - red) * scale
+        b_green, c_green = (vertices[4, b] - green) * scale, (vertices[4, c] - green) * scale
+        b_blue, c_blue = (vertices[5, b] - blue) * scale, (vertices[5, c] - blue) * scale
+        b_side, c_side = (vertices[6, b] - side) * scale, (vertices[6, c] - side) * scale
+        nearest = int32(min(depth, vertices[2, b], vertices[2, c]) * DEPTH_STEPS)
+        for row in range(top, bottom):
+            for column in range(left, right):
+                if nearest > furthest[row, column]:
+                    continue
+                deepest = int32(0)
+                x, y = float32(column * TILE) - ax, float32(row * TILE) - ay
+                first = uint64((row * columns + column) * 2 * SAMPLES)
+                for at in range(uint64(SAMPLES)):
+                    u = (x + RIGHT[at]) * b_across + (y + DOWN[at]) * b_down
+                    v = (x + RIGHT[at]) * c_across + (y + DOWN[at]) * c_down
+                    far = int32((depth + u * b_depth + v * c_depth) * float32(DEPTH_STEPS))
+                    colour = (
+                        int32(red + u * b_red + v * c_red)
+                        | int32(green + u * b_green + v * c_green) << 8
+                        | int32(blue + u * b_blue + v * c_blue) << 16
+                    )
+                    is_near = side + u * b_side + v * c_side > float32(0.3)
+                    colour = int32(unlit if area > 0 else colour) | int32(is_near) << 24
+                    old_far, old_colour = tiles[first + at], tiles[first + at + uint64(SAMPLES)]
+                    wins = (u >= 0) & (v >= 0) & (u + v <= size) & (far < old_far)
+                    tiles[first + at] = far if wins else old_far
+                    tiles[first + at + uint64(SAMPLES)] = int32(colour) if wins else old_colour
+                    deepest = max(deepest, far if wins else old_far)
+                furthest[row, column] = deepest
 
 
-@numba.njit
-def _slant(start: tuple[float, float], end: tuple[float, float]) -> float:
-    """x per y along an edge between (y, x) points."""
-    return (end[1] - start[1]) / max(end[0] - start[0], 1e-6)
+@compiled
+def _average(tiles: Ints, backdrop: Ints, pixels: Ints) -> None:
+    for tile in range(uint64(len(pixels) // PIXELS)):
+        for pixel in range(uint64(PIXELS)):
+            here = tile * uint64(PIXELS) + pixel
+            behind = int32(backdrop[here])
+            even, odd = uint32(0x20002), uint32(0x2)  # every other byte is summed at once, and rounded
+            for sample in range(uint64(len(PATTERN))):
+                at = tile * uint64(2 * SAMPLES) + sample * uint64(PIXELS) + pixel
+                drawn = tiles[at + uint64(SAMPLES)]
+                colour = drawn if tiles[at] < FAR else behind
+                even, odd = uint32(even + (colour & 0xFF00FF)), uint32(odd + (colour >> 8 & 0xFF00FF))
+            pixels[here] = even >> 2 & 0xFF00FF | (odd << 6 & 0xFF00) | (odd >> 16) * 255 >> 2 << 24
 
 
-@numba.njit(cache=True)
-def _shrink(picture: Ints, out: Ints) -> None:
-    for y in range(out.shape[0]):
-        for x in range(out.shape[1]):
-            # Every other byte is summed at once.
-            even = odd = 0x20002
-            for i in range(OVERSAMPLING):
-                for j in range(OVERSAMPLING):
-                    even += picture[OVERSAMPLING * y + i, OVERSAMPLING * x + j] & 0xFF00FF
-                    odd += picture[OVERSAMPLING * y + i, OVERSAMPLING * x + j] >> 8 & 0xFF00FF
-            out[y, x, 0], out[y, x, 2] = (even & 0xFFFF) // OVERSAMPLING**2, (even >> 16) // OVERSAMPLING**2
-            out[y, x, 1], out[y, x, 3] = (
-                (odd & 0xFFFF) // OVERSAMPLING**2,
-                ((odd >> 16) - 2) * 255 // OVERSAMPLING**2,
-            )
-
-
-@numba.njit(cache=True)
+@compiled
 def overlay(out: Ints, picture: Ints) -> None:
-    """Blend uint8 (height, width, 4) over `out` by its fourth byte."""
+    """Blend uint32 pixels over `out` by their fourth byte."""
     for y in range(out.shape[0]):
         for x in range(out.shape[1]):
-            cover = int(picture[y, x, 3])
-            for k in range(3 if cover else 0):
-                out[y, x, k] = (picture[y, x, k] * cover + out[y, x, k] * (255 - cover)) // 255
+            over, under = np.int64(picture[y, x]), np.int64(out[y, x])
+            cover = (over >> 24) + (over >> 31)  # of 256
+            if cover:
+                even = (over & 0xFF00FF) * cover + (under & 0xFF00FF) * (256 - cover)
+                odd = (over & 0xFF00) * cover + (under & 0xFF00) * (256 - cover)
+                out[y, x] = (even & 0xFF00FF00 | odd & 0xFF0000) >> 8 | OPAQUE

@@ -27,11 +27,8 @@ STRIDE, DRIFT = 11, 90  # points of an airway from one arrow to the next, and po
 class Readings:
     def __init__(self, animation: Animation) -> None:
         tract = measure(animation)
-        self.articulations, self.airflow, self.palatogram = (
-            tract.articulations,
-            tract.airflow,
-            tract.palatogram,
-        )
+        self.articulations, self.airflow = tract.articulations, tract.airflow
+        self.touched = tract.palatogram[:, ELECTRODES]  # (frames, electrodes)
         at = tract.variables
         self.voiced = at["voicing"] > 0.5
         # The y at which the breath is held up: by the closure furthest back, or else by the glottis.

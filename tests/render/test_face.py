@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 
 from articulatory.render.face import average_face
 from articulatory.render.head import Head
-from articulatory.render.raster import Camera, Model
+from articulatory.render.raster import Camera, Model, Pose
 from articulatory.render.scene import Scene, at
 from articulatory.render.solid import Solid
 from articulatory.tract.measures import measure
@@ -49,8 +49,8 @@ class Front:
 
     def opening(self, frame):
         """mm across and up."""
-        self.model.pose(self.scene.weights[frame])
-        bright = self.camera.draw()[80:-80, 15:-15, 1] > 50
+        pixels = self.camera.draw(Pose(self.model, self.scene.weights[frame]))
+        bright = (pixels[80:-80, 15:-15] >> 8 & 255) > 50
         return bright.any(axis=0).sum() / 5, bright[:, 160].sum() / 5
 
 

@@ -6,10 +6,11 @@ import pytest
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.path import Path
 from matplotlib.transforms import Bbox
+from scipy.spatial import Delaunay
 
 from articulatory.render.canvas import Canvas
 from articulatory.render.lighting import COLOURS, rgb
-from articulatory.render.raster import _rasterise
+from articulatory.render.raster import PATTERN, PIXELS, TILE, rasterise
 from articulatory.render.video import LEFT, SPLIT, STRIP, Painter
 
 
@@ -67,10 +68,36 @@ def test_each_ipa_letter_has_a_glyph_of_its_own():
     assert len(pictures) == len(letters)
 
 
-def test_the_rasteriser_covers_exactly_the_pixels_inside_a_face():
-    pixels = np.argwhere(np.ones((30, 40)))[:, ::-1]
-    for corners in np.random.default_rng(0).uniform(-20, 60, (30, 3, 2)):
-        picture, depths = np.zeros((30, 40), np.int32), np.full((30, 40), np.inf, np.float32)
-        vertices = np.column_stack([corners, np.full((3, 5), 255)]).astype(np.float32)
-        _rasterise(picture, depths, vertices, np.array([[0, 1, 2]]), 1)
-        np.testing.assert_array_equal(picture.ravel() > 0, Path(corners).contains_points(pixels))
+def rasterised(corners, faces, red):
+    """The red of 40 x 32 pixels, for (vertices, 3) with their depths. The back of a face has 200."""
+    vertices = np.zeros((7, len(corners)), np.float32)
+    vertices[:3], vertices[3] = corners.T, np.add(red, 0.5)
+    backdrop = np.zeros((32 // TILE, 40 // TILE, PIXELS), np.uint32)
+    return rasterise(vertices, np.array(faces, np.uint32), 200, backdrop) & 255
+
+
+def test_a_pixel_is_covered_by_as_much_as_lies_inside_a_face():
+    samples = np.argwhere(np.ones((32, 40)))[:, None, ::-1] + PATTERN
+    for corners in np.random.default_rng(0).integers(-640, 1920, (30, 3, 2)) / 32:
+        inside = Path(corners).contains_points(samples.reshape(-1, 2)).reshape(32, 40, 4).mean(axis=2)
+        painted = rasterised(np.c_[corners, np.ones(3)], [[0, 1, 2]], 200)
+        assert (painted != 200 * inside).sum() <= 1  # a sample may lie on an edge
+
+
+def test_a_mesh_has_no_cracks_and_the_nearer_face_wins_in_either_order():
+    random = np.random.default_rng(0)
+    points = np.vstack([random.uniform(-5, 45, (400, 2)), [(-9, -9), (49, -9), (49, 49), (-9, 49)]])
+    faces = Delaunay(points).simplices[:, ::-1]
+    level, tilted = (np.c_[points, depth] for depth in (np.full(404, 420), 400 + points[:, 0]))
+    for order in (1, -1):
+        both = np.vstack([faces, faces + 404])[::order]
+        painted = rasterised(np.vstack([level, tilted]), both, np.repeat([100, 40], 404))
+        assert (painted[:, :20] == 40).all() and (painted[:, 20:] == 100).all()
+
+
+def test_the_labels_of_a_long_clip_scroll_without_a_seam(ten_minutes):
+    painter = Painter(ten_minutes)
+    # The clip repeats itself every 1.4 s. Three repeats are a whole number of pixels, but not of widths.
+    strips = [painter.paint(1000 + 3 * 280 * count)[-STRIP:].astype(int) for count in (0, 1, 2, 140)]
+    assert len(where(strips[0], "ink")) > 500 and len(where(strips[0], "accent")) > 2000
+    assert max(np.abs(strip - strips[0]).max() for strip in strips) < 16
