@@ -13,7 +13,7 @@ class EnvironmentFault(RuntimeError):
 
 
 EXTRAS = {
-    "train": "torch pyworld numba filelock joblib pydantic fsspec aiohttp",
+    "train": "torch pyworld numba filelock joblib pydantic fsspec aiohttp psutil",
     "video": "numba",
     "serve": "fastapi uvicorn starlette",
     "mri": "nibabel pydicom skimage",

@@ -2,10 +2,11 @@
 
 import hashlib
 import os
+import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -29,6 +30,9 @@ NEVER_SOUGHT = (
     ".svg",
     ".pdf",
 )  # no command looks through a folder for these
+
+_STARTED = time.time()
+_MARKING: list[Callable[[Path], object]] = []
 
 
 def read_text(path: PathLike) -> str:
@@ -71,9 +75,15 @@ def replacing(path: PathLike) -> Iterator[Path]:
     """Yield a draft to write, with the same suffix. It takes the place of `path` only if all goes well."""
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".draft-{os.urandom(6).hex()}{path.suffix}")
+    prefix = f".draft-{zlib.crc32(os.fsencode(path.name)):08x}"
+    for leftover in _leftovers(path.parent.absolute()).pop(prefix, ()):
+        with suppress(OSError):
+            leftover.unlink()
+    draft = path.with_name(f"{prefix}-{os.urandom(4).hex()}{path.suffix}")
     try:
         yield draft
+        if any(is_among_inputs(path) for is_among_inputs in _MARKING):
+            _mark_result(path, checksum(draft))
         draft.replace(path)
     except OSError as error:
         if error.errno and error.filename in (None, str(draft)):
@@ -81,6 +91,17 @@ def replacing(path: PathLike) -> Iterator[Path]:
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+@lru_cache(maxsize=64)
+def _leftovers(folder: Path) -> dict[str, list[Path]]:
+    """The drafts that killed commands left in a folder, by the part of their name that tells their file."""
+    found: dict[str, list[Path]] = {}
+    for draft in folder.glob(".draft-*-*"):
+        with suppress(OSError):
+            if draft.stat().st_mtime < _STARTED:
+                found.setdefault(draft.name[: len(".draft-") + 8], []).append(draft)
+    return found
 
 
 def visible_files(folder: PathLike) -> list[Path]:
@@ -118,10 +139,26 @@ def checksum(path: Path) -> str:
 
 
 def mark_result(path: Path) -> None:
-    """Note that a command wrote this file, so that no later one takes it for a recording."""
     if not is_result(path):
-        with path.with_name(RESULTS).open("ab") as file:
-            file.write(os.fsencode(f"{checksum(path)}  {path.name}\n"))
+        _mark_result(path, checksum(path))
+
+
+@contextmanager
+def marking_results(is_among_inputs: Callable[[Path], object]) -> Iterator[None]:
+    """Within this block, files written among inputs are marked, so that no command takes them for recordings.
+
+    A file is marked before it appears, so that a kill cannot come between the two.
+    """
+    _MARKING.append(is_among_inputs)
+    try:
+        yield
+    finally:
+        _MARKING.remove(is_among_inputs)
+
+
+def _mark_result(path: Path, content: str) -> None:
+    with path.with_name(RESULTS).open("ab") as file:  # a full disk may have cut the last line short
+        file.write(os.fsencode(f"\n{content}  {path.name}"))
 
 
 def is_result(path: Path) -> bool:
@@ -164,4 +201,4 @@ def as_text(cell: str) -> str:
 
 def write_text(path: PathLike, text: str) -> None:
     with replacing(path) as draft:
-        draft.write_text(text, "utf-8", errors="replace")
+        draft.write_text(text, "utf-8", errors="replace", newline="")

@@ -176,8 +176,10 @@ def _sound_track(file: IO[bytes]) -> Iterator[Any]:
     # Without a name, so that a wrong suffix does not mislead FFmpeg.
     nameless: Any = SimpleNamespace(read=file.read, tell=file.tell, seek=seek)
     options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "none"}
+    # Before release 19, PyAV fails on a tag that is not UTF-8 unless it is told not to.
+    lenient: Any = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
     try:
-        with av.open(nameless, container_options=options) as container:
+        with av.open(nameless, container_options=options, **lenient) as container:
             tracks = [track for track in container.streams.audio if track.codec_context]
             if not tracks:
                 raise InputError("it has no sound track that can be decoded.")

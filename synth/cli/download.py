@@ -1,6 +1,7 @@
 """tonguesynth download"""
 
 import argparse
+import os
 import shlex
 from pathlib import Path
 
@@ -20,5 +21,5 @@ def run(options: argparse.Namespace) -> None:
     from synth.corpora.download import download
 
     speaker = download(options.name, options.out, options.speaker, mirror=options.mirror)
-    corpus = shlex.quote(str(options.out))
+    corpus = f'"{options.out}"' if os.name == "nt" else shlex.quote(str(options.out))
     print(f"Done. Next: tonguesynth train {options.name} --corpus {corpus} --set speaker={speaker}")

@@ -150,7 +150,9 @@ def _voice(pipeline: Pipeline, voice: Voice, path: Path, whole: bool) -> Subject
             "This voice makes sound, not features. It was made to speak on the recordings' phone times, and "
             "that sound was analysed, so its distortion is higher than a trained voice's of equal quality."
         )
-    result = pipeline.workspace.value("voice-scores", lambda *_: score(system, test.references()), path, test)
+    result = pipeline.workspace.value(
+        "voice-scores", lambda: score(system, test.references()), key=(path, test)
+    )
     assessment = replace(assess(pipeline, "voice", {MODEL: result}, others, test), **remarks)
     return Subject(assessment, {"model": voice.title}, voice, pipeline.features)
 
@@ -175,14 +177,12 @@ def _audible_system(voice: Voice, rate: int) -> System:
 def _motion(pipeline: Pipeline, motion: motions.Motion, path: Path, whole: bool) -> Subject:
     setup = replace(only(Setup, pipeline.recipe.corpus), cutoff=0)
     takes = {
-        name: (
-            take := Utterance(name, ema=each.ema, audio=each.audio, labels=each.labels, span=each.span),
-            head_frame(take, setup),
-        )
+        name: (Utterance(name, ema=each.ema, audio=each.audio, labels=each.labels, span=each.span),)
         for name, each in pipeline.utterances.items()
         if name in pipeline.usable["motion"] and name in pipeline.timelines
     }
-    files = pipeline.workspace.each("coils", _read_coils, takes, setup)
+    frames = {name: head_frame(take, setup) for name, (take,) in takes.items()}
+    files = pipeline.workspace.each("coils", _read_coils, takes, setup, keys=frames)
     recorded = set.intersection(*({*each.coils} for each in pipeline.verdicts if not each.motion_fault))
     coils = tuple(
         coil
@@ -192,7 +192,7 @@ def _motion(pipeline: Pipeline, motion: motions.Motion, path: Path, whole: bool)
     datasets = [replace(each, trimmed=False) for each in pipeline.datasets(coils, files, prosody=False)]
     others, test, remarks = _chosen(pipeline, "motion", path, datasets, whole)
 
-    def scores(*fingerprinted: Any) -> dict[str, dict[str, Any]]:
+    def scores() -> dict[str, dict[str, Any]]:
         own = motion_system(motion)
         moved = cache(lambda timeline: own(timeline, None))  # type: ignore[arg-type]
         systems: dict[str, System] = {MODEL: lambda timeline, example: moved(timeline)}
@@ -200,11 +200,11 @@ def _motion(pipeline: Pipeline, motion: motions.Motion, path: Path, whole: bool)
             systems[CENTRED] = in_place(systems[MODEL], others, test)
         return {name: score(system, test.references()) for name, system in systems.items()}
 
-    results = pipeline.workspace.value("motion-scores", scores, path, others, test)
+    results = pipeline.workspace.value("motion-scores", scores, key=(path, others, test))
     assessment = replace(assess(pipeline, "motion", results, others, test), **remarks)
     return Subject(assessment, {"model": motion.note.removesuffix(".")}, motion, files)
 
 
-def _read_coils(path: Path, take: Utterance, frame: object, setup: Setup) -> None:
+def _read_coils(path: Path, take: Utterance, setup: Setup) -> None:
     tracks = load_coils(take, setup).tracks()
     write_arrays(path, {coil: track.astype(np.float32) for coil, track in tracks.items()})

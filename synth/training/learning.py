@@ -3,7 +3,6 @@
 import json
 from inspect import getfile
 from pathlib import Path
-from typing import Any
 
 from synth.corpora.corpus import only
 from synth.folders import Kind
@@ -36,13 +35,15 @@ def learn(
     source = model.rpartition(":")[0]
     code = source and Path(source if source.endswith(".py") else getfile(trainer))
 
-    def train(folder: Path, *fingerprinted: Any) -> None:
+    def train(folder: Path) -> None:
         task = Task(streams, datasets[0].examples(), datasets[1].examples(), durations, workspace.jobs)
         trainer(own).train(task, folder, start)
         describe_model(folder, trainer.kind, streams)
 
     name = model.rpartition(":")[2]
-    return workspace.once(f"{kind}-model", train, name, code, own, streams, datasets[:2], durations, start)
+    return workspace.once(
+        f"{kind}-model", train, key=(name, code, own, streams, datasets[:2], durations, start)
+    )
 
 
 def read_curves(model: Path) -> dict[str, dict]:

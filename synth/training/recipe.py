@@ -3,6 +3,7 @@
 import dataclasses
 import difflib
 import json
+import os
 import tomllib
 from collections.abc import Iterator, Sequence
 from os.path import expanduser
@@ -110,7 +111,9 @@ def _apply(values: dict[str, dict[str, Any]], key: str, value: Any, folder: Path
     matches = [known for known in _KEYS if key in (known, known.partition(".")[2])]
     for known in matches:
         section, name = known.split(".")
-        is_path = isinstance(value, str) and (known in _PATHS or (name in _MARKS and _MARKS[name] in value))
+        is_path = isinstance(value, str) and (
+            known in _PATHS or (name in _MARKS and _MARKS[name] in value.replace(os.sep, "/"))
+        )
         values[section][name] = str(folder.absolute() / expanduser(value)) if is_path else value  # noqa: PTH111
         if known in _PATHS and value is not None and not Path(str(values[section][name])).exists():
             raise InputError(f"the setting {known}: {values[section][name]} does not exist.")

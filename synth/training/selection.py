@@ -29,8 +29,9 @@ def check(
     listening: bool = False,
 ) -> list[Verdict]:
     """With `listening`, an utterance needs neither labels nor a text to train the motion."""
-    inputs = {name: (each, head_frame(each, settings)) for name, each in utterances.items()}
-    files = workspace.each("check", _check, inputs, settings, suffix=".json")
+    inputs = {name: (each,) for name, each in utterances.items()}
+    frames = {name: head_frame(each, settings) for name, each in utterances.items()}
+    files = workspace.each("check", _check, inputs, settings, keys=frames, suffix=".json")
     verdicts = [Verdict(**json.loads(path.read_bytes())) for path in files.values()]
     if listening:
         verdicts = [replace(each, motion_fault=None) if each.untranscribed else each for each in verdicts]
@@ -38,17 +39,16 @@ def check(
 
 
 def head_frame(utterance: Utterance, setup: Setup) -> HeadFrame | str | None:
-    """For the fingerprint of a stage that reads coils: their frame comes from another file of the session."""
+    """For the key of a stage that reads coils: their frame comes from another file of the session."""
     try:
         return session_frame(only(Setup, setup), utterance.ema) if utterance.ema else None
     except (InputError, OSError) as error:  # the check names the utterances that this costs
         return str(error)
 
 
-def _check(path: Path, utterance: Utterance, frame: object, settings: CorpusSettings) -> None:
-    path.write_text(
-        json.dumps(vars(check_utterance(utterance, settings)), default=lambda number: number.item())
-    )
+def _check(path: Path, utterance: Utterance, settings: CorpusSettings) -> None:
+    verdict = check_utterance(utterance, settings)
+    path.write_text(json.dumps(vars(verdict), default=lambda number: number.item()), "utf-8")
 
 
 def spread(items: list, count: int) -> list:

@@ -20,16 +20,13 @@ def simulate(workspace: Workspace, recipe: Recipe) -> tuple[Recipe, Path]:
     """The recipe as it applies to the new corpus, and that corpus."""
     settings = recipe.simulation
     voice = locate_voice(None) if settings.sentences else None
-    folder = workspace.once("simulate", _write, settings.utterances, settings.sentences, voice, BUILT_IN)
+    folder = workspace.once("simulate", _write, settings.utterances, settings.sentences, voice, key=BUILT_IN)
     if settings.known_mouth:
         recipe = replace(recipe, motion=replace(recipe.motion, mouth=folder / MOUTH))
     return replace(recipe, card=replace(recipe.card, simulated=True)), folder
 
 
-def _write(
-    folder: Path, utterances: int, sentences: Path | None, voice_folder: Path | None, shape: Path
-) -> None:
-    """`shape` is not read here: the simulator uses it, so it belongs to the stage's fingerprint."""
+def _write(folder: Path, utterances: int, sentences: Path | None, voice_folder: Path | None) -> None:
     simulated_mouth().save(folder / MOUTH)
     write_corpus(folder, babble(utterances))
     if sentences and voice_folder:

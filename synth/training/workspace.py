@@ -1,7 +1,8 @@
 """Stages whose results are stored under a fingerprint of everything they were given.
 
-A stage is a function of its arguments and the installed code, and a path counts by its content. So a run that
-is started again finds what is still valid, and redoes exactly what a changed file or setting reaches.
+A stage is a function of its arguments, of a `key` for whatever else it reads, and of the installed code. A
+path counts by its content. So a run that is started again finds what is still valid, and redoes exactly what
+a changed file or setting reaches.
 """
 
 import dataclasses
@@ -58,15 +59,15 @@ def _plain(value: Any) -> Any:
         if value.is_dir():
             return {path.relative_to(value).as_posix(): path for path in visible_files(value)}
         try:
-            status = value.stat()
-            return _checksum(value, status.st_size, status.st_ctime_ns)
+            status = value.stat()  # on Windows, st_ctime is when the file was created
+            return _checksum(value, status.st_size, status.st_ctime_ns, status.st_mtime_ns)
         except OSError as error:  # the stage that reads the file will say so
             return error.strerror
     return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
 
 
 @lru_cache(maxsize=1 << 18)
-def _checksum(path: Path, size: int, changed: int) -> str:
+def _checksum(path: Path, size: int, changed: int, modified: int) -> str:
     return checksum(path)
 
 
@@ -78,9 +79,9 @@ class Workspace:
         self.left_out: dict[str, dict[str, str]] = {}  # stage -> utterance -> cause
         self.seconds: dict[str, float] = {}  # of the stages that had work to do
 
-    def once(self, stage: str, build: Callable[..., None], *arguments: Any) -> Path:
+    def once(self, stage: str, build: Callable[..., None], *arguments: Any, key: Any = None) -> Path:
         """The folder that `build(folder, *arguments)` fills. After a kill it gets its draft back."""
-        result = self.folder / stage / fingerprint(*arguments)
+        result = self.folder / stage / fingerprint(key, *arguments)
         if not _whole(result):
             shutil.rmtree(result, ignore_errors=True)
             log.info("%s ...", stage)
@@ -95,13 +96,13 @@ class Workspace:
             self._took(stage, started)
         return result
 
-    def value(self, stage: str, compute: Callable[..., Any], *arguments: Any) -> Any:
+    def value(self, stage: str, compute: Callable[..., Any], *arguments: Any, key: Any = None) -> Any:
         """What `compute(*arguments)` returns, by way of JSON."""
 
-        def build(folder: Path, *given: Any) -> None:
-            (folder / "value.json").write_text(json.dumps(compute(*given)))
+        def build(folder: Path) -> None:
+            write_text(folder / "value.json", json.dumps(compute(*arguments)))
 
-        return json.loads((self.once(stage, build, *arguments) / "value.json").read_bytes())
+        return json.loads((self.once(stage, build, key=(key, arguments)) / "value.json").read_bytes())
 
     def each(
         self,
@@ -109,22 +110,24 @@ class Workspace:
         build: Callable[..., None],
         inputs: Mapping[str, tuple],
         *shared: Any,
+        keys: Mapping[str, Any] | None = None,
         suffix: str = ".npz",
     ) -> dict[str, Path]:
         """For each utterance, the file that `build(file, *its inputs, *shared)` writes, on all workers.
 
         An utterance for which it raises InputError is named, and left out of the result.
         """
-        common = fingerprint(*shared)
+        common, keys = fingerprint(*shared), keys or {}
         paths = {
-            name: self.folder / stage / (fingerprint(common, *arguments) + suffix)
+            name: self.folder / stage / (fingerprint(common, keys.get(name), *arguments) + suffix)
             for name, arguments in inputs.items()
         }
-        due = [name for name, path in paths.items() if not (_whole(path) or _whole(_refusal(path)))]
+        # By file, so that no two workers write the same one for utterances that are copies of each other.
+        due = {path: name for name, path in paths.items() if not (_whole(path) or _whole(_refusal(path)))}
         if due:
             log.info("%s: %d utterances ...", stage, len(due))
             started = time.monotonic()
-            tasks = (delayed(_attempt)(build, paths[name], *inputs[name], *shared) for name in due)
+            tasks = (delayed(_attempt)(build, path, *inputs[name], *shared) for path, name in due.items())
             for _ in tqdm(Parallel(return_as="generator")(tasks), stage, len(due), leave=False, disable=None):
                 pass
             self._took(stage, started)

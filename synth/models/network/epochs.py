@@ -3,6 +3,7 @@
 import copy
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
@@ -15,6 +16,7 @@ from articulatory.core.errors import InputError
 from articulatory.core.files import replacing
 from synth.models.interface import Example
 from synth.models.network.batches import Batch, stretched
+from synth.models.network.devices import choose_device, has_bfloat16
 from synth.models.network.muon import Muon
 
 Batches: TypeAlias = Callable[[Iterable[Example]], Iterator[Batch]]
@@ -48,8 +50,8 @@ def fit(
     The learning rate falls to 0 over `epochs` or, with `converge`, halves whenever the validation loss
     stalls, until that no longer helps. An interrupted run goes on from its last epoch.
     """
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    half = torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
+    device = choose_device(lambda device: _gradient(network, objective, training[0], device))
+    half = has_bfloat16(device)
     network.to(device)
     matrices = [parameter for parameter in network.parameters() if parameter.ndim == 2]
     vectors = [parameter for parameter in network.parameters() if parameter.ndim != 2]
@@ -62,7 +64,7 @@ def fit(
 
     def loss(batch: Batch) -> tuple[torch.Tensor, torch.Tensor]:
         batch = batch.to(device)
-        with torch.autocast(device.type, torch.bfloat16, enabled=half):
+        with torch.autocast(device.type, torch.bfloat16) if half else nullcontext():
             output = network(*batch.inputs.values())
         return objective.error(output, batch.target) @ batch.weight, batch.weight.sum()
 
@@ -120,3 +122,13 @@ def fit(
     network.cpu().eval()
     curve = {name: state[name] for name in ("training", "validation")}
     return curve | ({"converged": state["stalls"] > HALVINGS} if converge else {})
+
+
+def _gradient(
+    network: torch.nn.Module, objective: Objective, example: Example, device: torch.device
+) -> torch.Tensor:
+    """Of a copy of the network, without dropout, on one example."""
+    torch.manual_seed(0)
+    trial, batch = copy.deepcopy(network).to(device).eval(), next(objective.batches([example])).to(device)
+    (objective.error(trial(*batch.inputs.values()), batch.target) @ batch.weight).backward()
+    return torch.cat([each.grad.ravel() for each in trial.parameters() if each.grad is not None]).cpu()
