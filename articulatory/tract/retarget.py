@@ -13,7 +13,7 @@ from articulatory.shape.mouth import Mouth, placed
 from articulatory.shape.surroundings import build_mouth
 from articulatory.tract.animation import Animation
 from articulatory.tract.channels import POSE
-from articulatory.tract.solid import solid
+from articulatory.tract.solid import STEP, solid
 
 NEAR = 3.0  # mm from the palate, within which a gap makes the sound and is kept
 FIRMNESS = 3.0  # with which each vertex keeps its gap, against the tongue's stiffness
@@ -25,11 +25,14 @@ def retarget(animation: Animation, anatomy: Floats) -> Animation:
     target = _reshaped(source, animation.shape(), tuple(anatomy))
     before, after = contact(source), contact(target)
     pose = np.array(animation.pose)
+    mirrored = before.symmetric and after.symmetric  # then one half stands for both
+    probes = before.probes[before.half[before.probes]] if mirrored else before.probes
+    twins = 1 + mirrored * (before.modes[0, 0] > 0.01).astype(np.float32)
     for frames in chunks(pose):
-        wanted = before.gaps(pose[frames], before.probes)[0]
+        wanted = before.gaps(pose[frames], probes)[0]
         near = wanted.min(axis=0) < NEAR
-        vertices, wanted = before.probes[near], wanted[:, near]
-        start, weights = pose[frames], (1 - wanted / NEAR).clip(0, 1) ** 2
+        vertices, wanted = probes[near], wanted[:, near]
+        start, weights = pose[frames], (1 - wanted / NEAR).clip(0, 1) ** 2 * twins[vertices]
         for _ in range(2):
             gaps, away = after.gaps(pose[frames], vertices)
             # A vertex that has slid off the palate's edge has no gap to keep.
@@ -39,7 +42,7 @@ def retarget(animation: Animation, anatomy: Floats) -> Animation:
     face = {
         coil: animation[coil] + np.float32(at - source.closed[coil]) for coil, at in target.closed.items()
     }
-    return solid(animation.changed(target, face | {POSE: keep_below_palate(target, pose)}))
+    return solid(animation.changed(target, face | {POSE: keep_below_palate(target, pose, step=STEP)}))
 
 
 @lru_cache(maxsize=8)
