@@ -24,7 +24,7 @@ from articulatory.shape.midline import arc_lengths, surface_line
 from articulatory.tract.lips import lip_moves
 from synth.simulation.babble import babble
 from synth.simulation.movement import articulate, simulated_mouth
-from synth.simulation.targets import LIPS
+from synth.simulation.targets import LIPS, columns
 
 BUMPS, BUMP_WIDTH, BUMP_HEIGHT = 14, 13.0, 1.6  # of the warp, in mm
 HABIT, UNSTEADINESS = 0.8, 0.6  # mm at each point of the tongue: always, and from moment to moment
@@ -32,6 +32,8 @@ SENSOR_NOISE = 0.1  # mm
 LABEL_ERROR = 0.012  # s
 PALATE = np.arange(3.0, 52)  # mm behind the incisors before the warp: the ridge to where a back k closes
 COILS = {"T1": (7, 14), "T2": (22, 32), "T3": (40, 55)}  # mm from the tip
+# From the simulator's t, d, n and l, which close with the blade, to ones that close with the apex alone.
+APICAL = columns(tip_y=1, tip_z=2.2, blade_y=1.4, blade_z=-6.5, front_z=-2, jaw=1.5)
 _path = cache(articulate)
 
 
@@ -49,8 +51,8 @@ def sentences(count, *, velars=True, seed=1):
 
 
 class Speaker:
-    def __init__(self, seed):
-        self.seed, random = seed, np.random.default_rng([7, seed])
+    def __init__(self, seed, apical=False):
+        self.seed, self.apical, random = seed, apical, np.random.default_rng([7, seed])
         self.scale = 1 + random.normal(0, 0.04) + random.normal(0, 0.04, 3)
         self.vault = random.normal(0, 2.5)
         self.centres = random.uniform([0, -40], [70, 15], (BUMPS, 2))
@@ -76,9 +78,16 @@ class Speaker:
         """(points, 3) its midline."""
         return self.warped(np.column_stack([0 * PALATE, PALATE, palate_height(0 * PALATE, PALATE)]))
 
+    def path(self, timeline):
+        path = _path(timeline)
+        if not self.apical:
+            return path
+        closed = sum(timeline.mask(len(path), "alveolar", manner) for manner in ("stop", "nasal", "lateral"))
+        return path + np.outer((1.15 * gaussian_filter1d(1.0 * (closed > 0), 4)).clip(0, 1), APICAL)
+
     def tongue(self, timeline, frames=slice(None), points=None):
         """(frames, points, 3) flesh points, by default every vertex of the built-in mesh."""
-        path = _path(timeline)[:, : -len(LIPS)].copy()
+        path = self.path(timeline)[:, : -len(LIPS)].copy()
         noise = np.random.default_rng([self.seed, len(path)]).normal(size=(len(path), JAW))
         noise = gaussian_filter1d(noise, 10, axis=0, mode="wrap")
         path[:, :JAW] += self.habits + UNSTEADINESS * noise / noise.std()
@@ -89,7 +98,7 @@ class Speaker:
 
     def say(self, timeline, name=""):
         """A recording with three coils on the tongue and three on the face, and labels a little off."""
-        path = _path(timeline)
+        path = self.path(timeline)
         jaw, (aperture, protrusion, tuck) = path[:, JAW].clip(0), path[:, -len(LIPS) :].T
         moves = {"jaw": np.outer(jaw, [0, *JAW_PATH])} | lip_moves(jaw, aperture.clip(-1.2), protrusion, tuck)
         face = self.warped(self.face + np.stack([moves[coil] for coil in FACE_COILS], axis=1))

@@ -5,6 +5,7 @@ import numpy as np
 from articulatory.core.arrays import Floats
 from articulatory.core.phones import describe
 from articulatory.ema.recording import LIP_COILS, Recording
+from articulatory.registration.consonants import APEX, VOWEL
 from articulatory.registration.speech import SpeechFrames
 from articulatory.shape.mouth import Mouth
 from articulatory.tract.articulations import LIPS
@@ -46,13 +47,17 @@ def closed_coils(sample: SpeechFrames) -> dict[str, Floats]:
 
 def _meeting(sample: SpeechFrames) -> float:
     """The mm between the lip coils at which the lips meet."""
-    lips, tokens = sample.complete(*LIP_COILS), sample.consonants(*LIP_COILS)
+    lips, tokens = sample.complete(*LIP_COILS), sample.having(*LIP_COILS)
     aperture = _aperture(lips)
     shut = [_aperture(each.positions).min() for each in tokens if each.organ == LIPS]
     if shut:
         # The lips go on pressing after they meet, so they meet at the wide end of their closures.
         meeting = np.percentile(shut, 85) + PRESSING / len(shut)
-        parted = [np.median(_aperture(each.positions)) for each in tokens if not each.closes]
+        parted = [
+            np.median(_aperture(each.positions))
+            for each in tokens
+            if not each.closes and each.organ not in (APEX, VOWEL)
+        ]
         room = np.percentile(parted, 10) - 1 if parted else np.inf
         return min(meeting, max(room, np.median(shut)), np.percentile(aperture, 30))
     if sample.phones:

@@ -8,7 +8,8 @@ from scipy.spatial.transform import Rotation
 from articulatory.core.arrays import Floats
 from articulatory.ema.recording import FACE_COILS, LATERAL_COILS, MIDLINE_COILS, TONGUE_COILS, Recording
 from articulatory.ema.roles import INCISOR
-from articulatory.registration.consonants import Token
+from articulatory.registration.apex import apex_turns, hinged, learn_apex
+from articulatory.registration.consonants import APEX, VOWEL, Token
 from articulatory.registration.face import closed_coils, track_face
 from articulatory.registration.likelihood import Anchor
 from articulatory.registration.palate import (
@@ -20,7 +21,7 @@ from articulatory.registration.palate import (
 from articulatory.registration.regions import coil_regions
 from articulatory.registration.speaker import fit_speaker
 from articulatory.registration.speech import SpeechFrames
-from articulatory.registration.tracking import Tracker
+from articulatory.registration.tracking import Tracker, coil_slopes
 from articulatory.registration.vault import Vault, estimate_vault, likely_stops, with_vault
 from articulatory.registration.walls import standing_clear
 from articulatory.shape.contact import Roof
@@ -31,6 +32,7 @@ from articulatory.shape.surroundings import build_mouth
 from articulatory.tract.articulations import BODY, TIP
 
 PALATE_FRAMES = 2000
+APEX_TOKENS = 300
 FACE_SPREAD = 3.0  # mm between where the face coils put the mouth and where it is
 RIDGE_SPREAD = 2.0  # the same for the height at which the first coil makes its closures
 UNDER_RIDGE = 1.0  # mm from that coil to the palate then
@@ -75,6 +77,7 @@ def _housed(
     whole = np.flatnonzero(np.isfinite(frames.select(tuple(tongue.coils))).all(axis=(1, 2)))
     whole = whole[:: 1 + len(whole) // PALATE_FRAMES]
     frames = Recording(sample.coils, whole, sample.positions[whole])
+    tongue = hinged(tongue, coil_slopes(tongue).reshape(len(tongue.basis), -1))
     tracker, positions = Tracker(tongue), frames.select(tuple(tongue.coils))
     pose = tracker.fit(positions, coherence=0)
 
@@ -88,21 +91,46 @@ def _housed(
         edge = np.append(edge[:2], min(edge[2], reach[0, 2] + 1))  # unless the ridge would hang below it
         trace = np.vstack([edge, checked_trace(palate, reach)])
         mouth = build_mouth(shape, tongue.anatomy, coils=tongue.coils, trace=trace)
-    mouth = replace(mouth, basis=tongue.basis, closed=mouth.closed | closed)
+    mouth = replace(mouth, basis=tongue.basis, apex=tongue.apex, closed=mouth.closed | closed)
 
     tokens = _tongue_tokens(sample, tuple(tongue.coils)) if palate is None else []
-    joined = np.concatenate([positions[:1], *(token.positions for token in tokens)])
-    poses = np.split(tracker.fit(joined, coherence=0), np.cumsum([1, *(len(t.positions) for t in tokens)]))
+    poses = _fitted(tracker, tokens)
     midline = [coil in MIDLINE_COILS for coil in tongue.coils]
-    vault = estimate_vault(mouth, pose, positions[:, midline if any(midline) else ...], tokens, poses[1:-1])
+    vault = estimate_vault(mouth, pose, positions[:, midline if any(midline) else ...], tokens, poses)
     mouth = with_vault(mouth, vault)
     jaw = track_face(frames, mouth, pose, partial=True)["jaw"].values
+    mouth = _with_apex(mouth, tracker, sample, pose, jaw)
+    pose += apex_turns(mouth, pose, jaw)
     return making_room(standing_clear(mouth, pose, jaw), pose), vault
+
+
+def _with_apex(mouth: Mouth, tracker: Tracker, sample: SpeechFrames, pose: Floats, jaw: Floats) -> Mouth:
+    coils = (*mouth.coils, *[coil for coil in ("jaw", "lowerlip") if coil in sample.coils][:1])
+    tokens = [token for token in sample.having(*coils) if token.organ in (TIP, APEX, VOWEL)]
+    if not (mouth.apex and any(token.closes or token.organ == APEX for token in tokens)):
+        return mouth
+    tokens = tokens[:: 1 + len(tokens) // APEX_TOKENS]
+    poses = _fitted(tracker, tokens)
+    jaws = [
+        track_face(Recording(coils, np.arange(len(at)), token.positions), mouth, at, partial=True)[
+            "jaw"
+        ].values
+        for token, at in zip(tokens, poses, strict=True)
+    ]
+    return learn_apex(mouth, pose, jaw, tokens, poses, jaws)
+
+
+def _fitted(tracker: Tracker, tokens: list[Token]) -> list[Floats]:
+    """Each one's poses. Their first coils are the tongue's."""
+    if not tokens:
+        return []
+    joined = np.concatenate([token.positions[:, : len(tracker.rest)] for token in tokens])
+    return np.split(tracker.fit(joined, coherence=0), np.cumsum([len(t.positions) for t in tokens[:-1]]))
 
 
 def _tongue_tokens(sample: SpeechFrames, coils: tuple[str, ...]) -> list[Token]:
     if sample.phones:
-        return [token for token in sample.consonants(*coils) if token.organ in (TIP, BODY)]
+        return [token for token in sample.having(*coils) if token.organ in (TIP, BODY)]
     last = max((at for at, coil in enumerate(coils) if coil in MIDLINE_COILS[:3]), default=-1)
     return likely_stops(sample.complete(*coils), last, sample.seconds)
 

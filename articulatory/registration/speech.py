@@ -29,7 +29,7 @@ class SpeechFrames:
         tokens = [token._replace(positions=moved(token.positions, matrix)) for token in self.tokens]
         return replace(self, positions=moved(self.positions, matrix), tokens=tokens)
 
-    def consonants(self, *coils: str) -> list[Token]:
+    def having(self, *coils: str) -> list[Token]:
         """The tokens that have all these coils, with no others."""
         at = [self.coils.index(coil) for coil in coils]
         cut = (token._replace(positions=token.positions[:, at]) for token in self.tokens)

@@ -11,7 +11,7 @@ from articulatory.core.arrays import Floats
 from articulatory.core.timing import FRAME_RATE
 from articulatory.ema.recording import Recording
 from articulatory.ema.roles import ROLES
-from articulatory.registration.consonants import Token, consonants
+from articulatory.registration.consonants import Token, consonants, vowels
 from articulatory.registration.groups import find_groups
 from articulatory.registration.regluing import Regluing, find_regluings
 from articulatory.registration.speech import SpeechFrames, speech_frames
@@ -67,10 +67,10 @@ def survey(
             kept = positions[:: 1 + len(positions) * len(sampled) // SAMPLED_FRAMES].copy()
             excerpts.append(_excerpt(recording, kept))
             heard |= set(contents[-1]) if recording.timeline.ipa else set()
-            said = list(consonants(recording))
-            for each in said[:: 1 + len(said) * len(sampled) // SAMPLED_CONSONANTS]:
-                step = 2 + (each.frames.stop - each.frames.start) // 40
-                spoken.append((each, _excerpt(recording, every[each.frames][::step].copy())))
+            for said in (list(consonants(recording)), list(vowels(recording))):
+                for each in said[:: 1 + len(said) * len(sampled) // SAMPLED_CONSONANTS]:
+                    step = 2 + (each.frames.stop - each.frames.start) // 40
+                    spoken.append((each, _excerpt(recording, every[each.frames][::step].copy())))
 
     means = np.array(centres)
     fitted = np.where(np.isin(range(len(names)), eligible)[:, None, None], means, np.nan)

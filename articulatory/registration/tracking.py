@@ -11,6 +11,7 @@ from articulatory.core.arrays import Floats, Mask
 from articulatory.core.errors import InputError
 from articulatory.ema.preprocessing import bridge_gaps
 from articulatory.ema.recording import FACE_COILS, LATERAL_COILS, Recording
+from articulatory.registration.apex import apex_turns
 from articulatory.registration.face import track_face
 from articulatory.registration.plausibility import plausibility, pose_precision
 from articulatory.registration.walls import Walls
@@ -30,6 +31,11 @@ def axis_weights(coils: Iterable[str]) -> Floats:
     return np.array([(0.3, 0.7, 0.7) if coil in LATERAL_COILS else (0, 1, 1) for coil in coils], float)
 
 
+def coil_slopes(mouth: Mouth) -> Floats:
+    """(pose weights, coils, 3) weighted mm for each standard deviation, along the model's axes."""
+    return mouth.basis[:, list(mouth.coils.values())] @ mouth.placement[:3, :3] * axis_weights(mouth.coils)
+
+
 class Tracker:
     """Minimises, over all frames at once, the thesis's energy with the anatomy frozen:
 
@@ -42,7 +48,7 @@ class Tracker:
         self.mouth, at = mouth, list(mouth.coils.values())
         self.rest = mouth.base[at]
         self.projections = mouth.placement[:3, :3] * axis_weights(mouth.coils)[:, None]
-        self.slopes = np.einsum("pcx,cxy->pcy", mouth.basis[:, at], self.projections)
+        self.slopes = coil_slopes(mouth)
         self.precision = pose_precision(mouth)
         self._pulls = np.stack([_bands(slope @ slope.T) for slope in self.slopes.swapaxes(0, 1)])
         limits = plausibility(mouth)
@@ -61,14 +67,23 @@ class Tracker:
             pose = self.solve(positions, stiffness, coherence)
         return pose
 
+    def turned(self, pose: Floats, jaw: Floats) -> Floats:
+        """The poses with the apex turned up as this speaker's is, as far as the tongue stays plausible."""
+        turns = apex_turns(self.mouth, pose, jaw)
+        for _ in range(STIFFENINGS * bool(turns.any())):
+            if not (wrong := self._implausible(pose + turns, 0.75 * MARGIN)).any():
+                break
+            turns *= 1 - 0.25 * _near(wrong)
+        return pose + turns
+
     def cleared(self, pose: Floats, jaw: Floats) -> Floats:
         """The poses with the tongue out of teeth, palate and pharynx, as far as it stays plausible."""
-        (firm, yielding), jaw = self._walls, bridge_gaps(jaw)
+        firm, yielding = self._walls
         dents = firm.cleared(pose, jaw) - pose
         for tried in range(STIFFENINGS):
             if not (wrong := self._implausible(pose + dents, MARGIN / 2)).any():
                 break
-            near = gaussian_filter1d(maximum_filter1d(wrong.astype(float), 9), 2)[:, None]
+            near = _near(wrong)
             if tried:
                 dents *= 1 - 0.15 * near
             else:
@@ -117,6 +132,11 @@ class Tracker:
         return poses / np.linalg.norm(poses, axis=1, keepdims=True) * rng.uniform(2, 8, (len(poses), 1))
 
 
+def _near(frames: Mask) -> Floats:
+    """(frames, 1) 1 at these frames, falling smoothly to 0 around them."""
+    return gaussian_filter1d(maximum_filter1d(frames.astype(float), 9), 2)[:, None]
+
+
 def _bands(block: Floats) -> Floats:
     """(size, size + 1) a symmetric block in LAPACK's lower banded form, transposed."""
     return np.stack([np.pad(block[at:, at], (0, at + 1)) for at in range(len(block))])
@@ -147,11 +167,10 @@ def track_channels(
     missing = np.isnan(positions).any(axis=2)
     lost = np.all(missing, axis=1) if partial else np.any(missing, axis=1)
     face = track_face(recording, mouth, np.where(lost[:, None], np.nan, pose), partial=partial)
+    jaw = mouth.closed["jaw"] + bridge_gaps(face["jaw"].values - mouth.closed["jaw"])
+    pose = tracker(mouth).turned(pose, jaw)
     if solid and not lost.all():
-        jaw = face["jaw"].values
-        pose = tracker(mouth).cleared(
-            pose, jaw if np.isfinite(jaw).any() else mouth.closed["jaw"] + 0 * pose[:, :1]
-        )
+        pose = tracker(mouth).cleared(pose, jaw)
     pose[lost] = np.nan
     return {POSE: Channel(pose, "inferred")} | face
 

@@ -6,13 +6,13 @@ touched it somewhere, each sibilant that it nearly did, and no coil can have gon
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from articulatory.core.arrays import Floats
-from articulatory.registration.consonants import Token
+from articulatory.registration.consonants import Token, token_weights
 from articulatory.registration.palate import VAULT, percentile_by_cell
 from articulatory.shape.contact import Roof
 from articulatory.shape.mesh import Mesh
@@ -29,7 +29,6 @@ SCATTER = 0.4  # mm, the scale of the asymmetric Laplace distribution of their g
 CHANNEL = 1.5  # mm of gap in a sibilant
 SIBILANT = 0.25  # of a stop's weight, as the groove is narrower than coils can show
 FAILED = 6.0  # mm of gap at which a stop has lost half its weight
-INDEPENDENT = 12  # tokens of one kind that any number count as, since they share the fit's errors
 CLEARED = 99.8  # percentile of the coils' and the surface's height that the palate leaves room for
 SINK = 1.5  # mm by which the surface between the coils, which is inferred, may pass it
 VELAR_RISE = 5.5  # mm above its median
@@ -66,10 +65,9 @@ def estimate_vault(
     tops = np.array([above(outline(at, each.organ), 100) for each, at in zip(tokens, poses, strict=True)])
     tops = tops.reshape(-1, len(depths))
     over = tops.max(axis=1) > -100
-    kinds = [(each.organ, each.closes) for each, kept in zip(tokens, over, strict=True) if kept]
-    tops, closes = tops[over], np.array([closes for _, closes in kinds], bool)
-    weights = np.array([min(1.0, INDEPENDENT / kinds.count(kind)) for kind in kinds])
-    weights *= np.where(closes, 1, SIBILANT)
+    tokens = list(compress(tokens, over))
+    tops, closes = tops[over], np.array([each.closes for each in tokens], bool)
+    weights = np.where(closes, 1, SIBILANT) * token_weights(tokens)
     # A coil stands for the 3 mm around it.
     around = (coils[..., 1:2] + [-1, 0, 1]).reshape(len(coils), -1)
     rise = (coils[..., 2] - np.interp(coils[..., 1], depths, roof)).repeat(3, axis=1)

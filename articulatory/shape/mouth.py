@@ -1,6 +1,6 @@
 """One speaker's mouth: a shape model with its anatomy frozen, placed where their coils were recorded."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -31,6 +31,7 @@ class Mouth:
     coils: dict[str, int]  # the vertex of each tongue coil, tip first
     closed: dict[str, Floats]  # (3,) where each face coil lies when the parts are as stored
     placement: Floats  # (4, 4) rigid move from the shape model's frame to this one
+    apex: dict[str, Floats] = field(default_factory=dict)  # how tracking turns it up, if that was calibrated
 
     def vertices(self, pose: Floats) -> Floats:
         """(..., vertices, 3) for (..., pose weights)."""
@@ -57,6 +58,7 @@ class Mouth:
         for name, part in self.parts.items():
             arrays[f"part.{name}"] = part.vertices.astype(np.float32)
             arrays[f"faces.{name}"] = part.faces.astype(np.int32)
+        arrays |= {f"apex.{name}": values for name, values in self.apex.items()}
         return arrays | {f"coil.{name}": np.array(vertex) for name, vertex in self.coils.items()}
 
     def save(self, path: PathLike) -> None:
@@ -76,6 +78,7 @@ class Mouth:
                 {name: int(vertex) for name, vertex in named(arrays, "coil").items()},
                 dict(zip(FACE_COILS, arrays["closed_face"], strict=False)),
                 arrays["placement"],
+                named(arrays, "apex"),
             )
         except KeyError as error:
             raise InputError(f"{path} holds no fitted mouth: it has no {error}.") from error
