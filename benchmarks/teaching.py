@@ -5,11 +5,11 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-import pyworld
 
 from articulatory.core.phones import describe
 from synth import Synthesizer
 from synth.alignment.sphinx import align
+from synth.audio.world import pyworld
 from synth.symbols.accents import INVENTORY
 from synth.text.script import as_script
 

@@ -1,6 +1,5 @@
 """WORLD analysis: a recording becomes the streams that voices learn and the vocoder speaks."""
 
-import warnings
 from collections.abc import Iterable
 
 import numpy as np
@@ -11,11 +10,8 @@ from articulatory.core.timing import FRAME_RATE
 from synth.audio.cepstrum import mel_cepstrum
 from synth.audio.files import resample
 from synth.audio.vocoder import APERIODICITY, ENERGY, SPECTRUM
+from synth.audio.world import pyworld
 from synth.streams import LOG_F0, VOICING, Frames
-
-with warnings.catch_warnings():
-    warnings.filterwarnings("ignore", "pkg_resources is deprecated")
-    import pyworld
 
 ANY_PITCH = (50.0, 700.0)  # Hz
 PITCH_RATE = 4000  # Hz; DIO looks only for the fundamental, and finds the same at this rate

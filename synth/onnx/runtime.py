@@ -27,7 +27,13 @@ def session_options(*, large: bool = False) -> onnxruntime.SessionOptions:
     return options
 
 
-def open_session(graph: bytes, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
+def open_session(
+    graph: bytes, options: onnxruntime.SessionOptions, *, own: bool = False
+) -> onnxruntime.InferenceSession:
+    """A graph is this package's `own` if it was built here, with its weights given in the options."""
+    # Before 1.24, the newest for Intel Macs, weights are read from any file that a graph names.
+    if not own and [*map(int, onnxruntime.__version__.split(".")[:2])] < [1, 24] and b"location" in graph:
+        raise ValueError("its weights lie in another file, which needs ONNX Runtime 1.24")
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 

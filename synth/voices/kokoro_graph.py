@@ -38,7 +38,7 @@ def open_part(model: onnx.ModelProto, inputs: list[str], outputs: list[str]) -> 
         ).external_data.add(key="location", value="given")
     options = session_options(large=True)
     options.add_external_initializers(list(weights), list(weights.values()))
-    return open_session(part.SerializeToString(), options)
+    return open_session(part.SerializeToString(), options, own=True)
 
 
 def _fused_norm(last: NodeProto, makers: dict[str, NodeProto]) -> list[NodeProto]:

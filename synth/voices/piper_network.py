@@ -21,7 +21,13 @@ def repeatable_session(path: Path) -> onnxruntime.InferenceSession:
         model = onnx.load(path, format="protobuf", load_external_data=False)
         _fix_noise(model.graph)
         session = open_session(model.SerializeToString(), session_options(large=True))
-    except (DecodeError, onnx_errors.InvalidArgument, onnx_errors.InvalidGraph, onnx_errors.Fail) as error:
+    except (
+        DecodeError,
+        ValueError,
+        onnx_errors.InvalidArgument,
+        onnx_errors.InvalidGraph,
+        onnx_errors.Fail,
+    ) as error:
         raise InputError(f"{path}: damaged, or not an ONNX model. Download it again.") from error
     if "input_lengths" not in {given.name for given in session.get_inputs()}:
         raise InputError(f"{path}: an ONNX model, but not a Piper voice.")

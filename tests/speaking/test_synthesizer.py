@@ -29,7 +29,7 @@ def test_speech_has_audio_phones_and_a_tongue_that_moves(synthesizer):
 
 @pytest.mark.parametrize(("voice", "low", "high"), [("slt", 150, 220), ("bdl", 95, 145)])
 def test_a_recogniser_hears_the_words_where_the_timeline_has_them(voice, low, high):
-    import pyworld
+    from synth.audio.world import pyworld
 
     speech = Synthesizer(voice).say(SENTENCE)
     heard = align(speech.audio, speech.sample_rate, FrontEnd("us").transcribe(SENTENCE))
