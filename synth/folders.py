@@ -79,7 +79,7 @@ def opening(folder: Path, kind: Kind) -> Iterator[dict[str, Any]]:
         yield manifest
     except InputError:
         raise
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise InputError(f"{path} is damaged ({type(error).__name__}: {error}). {cure}") from error
 
 
@@ -90,9 +90,9 @@ def _check_fields(folder: Path, kind: Kind, manifest: dict[str, Any]) -> None:
     phones = manifest["phones"]
     if not (isinstance(phones, list) and phones and all(isinstance(phone, str) for phone in phones)):
         raise ValueError("phones is not a list of phones")
+    if not isinstance(manifest.get("language"), str | None):
+        raise ValueError("the language is neither a name nor null")
     if kind == "voice":
-        if not isinstance(manifest["language"], str | None):
-            raise ValueError("the language is neither a name nor null")
         streams = json.loads((folder / MODEL / "model.json").read_bytes())["streams"]
         bands = next((stream["size"] for stream in streams if stream["name"] == "aperiodicity"), None)
         trained = [rate for rate, count in APERIODICITY_BANDS.items() if bands in (count, None)]

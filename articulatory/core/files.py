@@ -46,20 +46,23 @@ def read_text(path: PathLike) -> str:
 
 def read_arrays(path: PathLike) -> dict[str, Floats]:
     """Every array of an .npz file. Pickled objects are refused, so no stored code runs."""
+    file = Path(path).open("rb")  # noqa: SIM115 (a missing file is not a damaged one)
     try:
-        with zipfile.ZipFile(path) as archive:
+        with file, zipfile.ZipFile(file) as archive:
             if sum(member.file_size for member in archive.infolist()) > LARGEST_ARCHIVE:
                 raise ValueError("it unpacks to more than 2 GB")
             return {
                 name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name), allow_pickle=False)
                 for name in archive.namelist()
             }
-    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, MemoryError) as error:
+    except Exception as error:  # zipfile, zlib and NumPy raise whatever the damage happens to cause
         raise InputError(f"{path}: damaged, or not an .npz file of plain arrays ({error}).") from error
 
 
 def refuse_newer(path: PathLike, stored: Floats, supported: int) -> None:
     """Raise if the format version stored in a file is one that this release cannot read."""
+    if stored.ndim or stored.dtype.kind not in "iu":
+        raise InputError(f"{path} is damaged: the number of its format is not a number.")
     if stored > supported:
         raise InputError(f"{path} was made by a newer tonguesynth. Upgrade to open it.")
 
@@ -73,7 +76,9 @@ def write_arrays(path: PathLike, arrays: dict[str, Floats], *, compressed: bool 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yield a draft to write, with the same suffix. It takes the place of `path` only if all goes well."""
-    path = Path(path)
+    if (path := Path(path)).name.startswith(".draft-"):  # one writer calls another
+        yield path
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
     prefix = f".draft-{zlib.crc32(os.fsencode(path.name)):08x}"
     for leftover in _leftovers(path.parent.absolute()).pop(prefix, ()):
@@ -136,11 +141,6 @@ def find_notices(folder: Path) -> dict[str, Path]:
 def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def mark_result(path: Path) -> None:
-    if not is_result(path):
-        _mark_result(path, checksum(path))
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from articulatory.core.errors import InputError
 from articulatory.ema.setup import Setup
 from articulatory.render.formats import save, suffixes
 from synth.cli.options import add_outputs, between, outputs
-from synth.cli.paths import mark_results
+from synth.cli.paths import marking
 from synth.cli.recordings import add_setup_options, take_files
 from synth.corpora.corpus import only
 
@@ -85,6 +85,6 @@ def apply(options: argparse.Namespace) -> None:
     shape = load_shape(options.shape)
     result = reconstruct(recording, shape, model, adapt=not options.no_adapt, palate=options.palate)
     for path in paths:
-        save(result, path, "contours")
-        mark_results([path], [source.parent])
+        with marking([path], [source.parent]):
+            save(result, path, "contours")
         log.info("Wrote %s.", path)

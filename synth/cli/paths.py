@@ -3,12 +3,12 @@
 import argparse
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from os.path import isfile
 from pathlib import Path
 
 from articulatory.core.errors import InputError
-from articulatory.core.files import NEVER_SOUGHT, is_result, mark_result
+from articulatory.core.files import NEVER_SOUGHT, is_result, marking_results, replacing
 from synth.folders import model_folder_of
 
 OUTPUTS = ("output", "report")
@@ -22,8 +22,8 @@ def sparing_inputs(options: argparse.Namespace) -> Iterator[None]:
     read = _paths(options, [name for name in vars(options) if name not in NO_INPUTS])
     # Piper keeps a voice's settings beside it.
     refuse_inputs(written, read + [Path(f"{path}.json") for path in read if path.suffix == ".onnx"])
-    yield
-    mark_results(written, filter(os.path.isdir, read))
+    with marking(written, filter(os.path.isdir, read)):
+        yield
 
 
 def refuse_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
@@ -42,12 +42,10 @@ def refuse_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
             raise InputError(f"{path} {cause}. Choose another name for the output.")
 
 
-def mark_results(outputs: Iterable[Path], folders: Iterable[Path]) -> None:
-    """Mark the outputs that lie in these folders of inputs."""
-    folders = list(folders)
-    for path in filter(os.path.isfile, outputs):
-        if _home(path, folders):
-            mark_result(path)
+def marking(outputs: Iterable[Path], folders: Iterable[Path]) -> AbstractContextManager[None]:
+    """Within this block, those of the outputs that lie in these folders of inputs are marked as results."""
+    due, folders = set(outputs), list(folders)
+    return marking_results(lambda path: path in due and _home(path, folders))
 
 
 def _home(path: Path, inputs: Iterable[Path]) -> Path | None:
@@ -70,3 +68,9 @@ def _paths(options: argparse.Namespace, names: Iterable[str]) -> list[Path]:
     each = [one for value in values for one in (value if isinstance(value, list) else [value])]
     # Text such as `--voice bdl` or `--accent us` may be the name of an output folder by chance.
     return [Path(one) for one in each if isinstance(one, Path) or (isinstance(one, str) and isfile(one))]  # noqa: PTH113
+
+
+def mark_results(outputs: Iterable[Path], folders: Iterable[Path]) -> None:
+    for path in outputs:
+        with marking([path], folders), replacing(path) as draft:
+            draft.write_bytes(path.read_bytes())

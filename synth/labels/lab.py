@@ -12,7 +12,7 @@ HTK_UNITS = 10_000_000  # to a second
 _NUMBER = r"(-?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?)"
 _TIMED = re.compile(rf"{_NUMBER}[\s;,]+{_NUMBER}(?:[\s;,]+(.*))?")
 _ARPABET = re.compile(r"\w{0,2}[012]?(?:_[BIES])?|sil|pau|.*[-+].*", re.IGNORECASE)
-_STATE = re.compile(r"(.+)\[(\d+)\]")
+_STATE = re.compile(r"(.+)\[(\d{1,9})\]")
 _CENTRE = re.compile(r"[^-]+-([^+]+)\+")
 # HTS: the phone's place in its syllable, then the syllable's stress and its place in the word.
 _SYLLABLE = re.compile(r"[@:](\d+)_\d+/A:.*?/B:(\d)-\d-\d+@(\d+)-")

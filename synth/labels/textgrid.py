@@ -23,11 +23,11 @@ def parse_textgrid(text: str) -> list[Tier]:
         ]
     except (PraatioException, ValueError, IndexError, KeyError) as error:
         raise InputError("it is damaged, or not a TextGrid. Save it from Praat as a text file.") from error
-    stated = re.findall(r'"IntervalTier".*\n.*\n.*\n.*\n\D*(\d+)', "\n".join(lines))
+    stated = re.findall(r'"IntervalTier".*\n.*\n.*\n.*\n\D*(\d{1,9})', "\n".join(lines))
     for (name, tier), count in zip(counted, stated, strict=False):
         if len(tier) < int(count):
             raise InputError(f"it is cut short: the tier {name!r} has {len(tier)} of its {count} intervals.")
-    size = re.search(r"<exists>\s+(?:size ?= ?)?(\d+)", text)
+    size = re.search(r"<exists>\s+(?:size ?= ?)?(\d{1,9})", text)
     if size and len(tiers) < int(size[1]):
         raise InputError(f"it is cut short: it has {len(tiers)} of its {size[1]} tiers.")
     return tiers

@@ -81,7 +81,7 @@ def _rows(text: str) -> list[Row]:
                 f"line {line_number} should be start,end,phone,word,sentence, but is {line[:40]!r}."
             ) from error
         sentence, _, last = rest.rpartition(separator)
-        number = int(last) if last.strip().isdecimal() else None
+        number = int(last) if re.fullmatch(r"\s*\d{1,9}\s*", last) else None
         sentence = rest if number is None else sentence
         rows.append(Row(phone, start, end, word, sentence.strip(' ",;'), number))
     return rows

@@ -6,7 +6,7 @@ import json
 import os
 import tomllib
 from collections.abc import Iterator, Sequence
-from os.path import expanduser
+from os.path import exists, expanduser, isfile
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -68,18 +68,17 @@ def load_recipe(source: PathLike | None, changes: Sequence[str] = ()) -> Recipe:
 
 
 def _read(source: str, folder: Path, parents: tuple[Path, ...]) -> Iterator[Change]:
-    path = built_in_recipes().get(source, folder / source).resolve()
-    if not path.is_file():
+    if not isfile(path := built_in_recipes().get(source, folder / source)):  # noqa: PTH113
         raise InputError(
             f"there is no recipe {source!r}. Give a TOML file or one of: {', '.join(built_in_recipes())}."
         )
-    if path in parents:
+    if (path := path.resolve()) in parents:
         raise InputError(f"{path} is its own base.")
     try:
         table = (json if path.suffix == ".json" else tomllib).loads(read_text(path))
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path} is not valid JSON: {error}.") from error
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
+        if path.suffix == ".json":
+            raise InputError(f"{path} is not valid JSON: {error}.") from error
         raise InputError(
             f"{path} is not valid TOML: {error}. Text needs straight quotes, and paths need /."
         ) from error
@@ -102,7 +101,7 @@ def _parse(change: str) -> Change:
     if text.startswith(("{", "[", '"')):
         try:
             return key, tomllib.loads(f"value = {text}")["value"], Path()
-        except tomllib.TOMLDecodeError as error:
+        except (ValueError, RecursionError) as error:
             raise InputError(f"--set {key}: {text} is not a TOML value.") from error
     return key, text, Path()
 
@@ -115,7 +114,7 @@ def _apply(values: dict[str, dict[str, Any]], key: str, value: Any, folder: Path
             known in _PATHS or (name in _MARKS and _MARKS[name] in value.replace(os.sep, "/"))
         )
         values[section][name] = str(folder.absolute() / expanduser(value)) if is_path else value  # noqa: PTH111
-        if known in _PATHS and value is not None and not Path(str(values[section][name])).exists():
+        if known in _PATHS and value is not None and not exists(str(values[section][name])):  # noqa: PTH110
             raise InputError(f"the setting {known}: {values[section][name]} does not exist.")
     if matches:
         return

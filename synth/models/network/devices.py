@@ -49,5 +49,5 @@ def has_bfloat16(device: torch.device) -> bool:
     """In hardware. Emulated, it is slower than 32 bits."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # which an older torch does not tell
+    capabilities: dict = getattr(torch.cpu, "get_capabilities", dict)()  # which an older torch does not tell
     return device.type == "cpu" and bool(capabilities.get("avx512_bf16"))
