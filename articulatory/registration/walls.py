@@ -17,7 +17,9 @@ from articulatory.tract.solid import STEP, Limits, Obstacles
 THROAT = 1.0  # mm that are left between the tongue's root, which no coil shows, and the pharynx
 FORWARD, WIDER = 2.0, 0.04  # standard deviations of the teeth from the model's: mm, and a share of the width
 BETWEEN_PROBES = 0.5  # mm kept from the lower teeth, which the tongue presses over a wide, curved area
-OVERJET = 1.5  # mm that the lower teeth can come forward before the upper ones must
+# The jaw is highest in s, for which many people push it forward. The lower incisors then meet the upper ones,
+# and slide down their backs until edge stands on edge: mm forward, and mm down.
+GUIDANCE = (1.5, 4.0), (0.0, 3.0)
 TRIAL_FRAMES = 150
 
 
@@ -71,14 +73,18 @@ def standing_clear(mouth: Mouth, pose: Floats, jaw: Floats) -> Mouth:
     """The mouth, in the model's frame, with its teeth as far forward and apart as these frames need."""
     known = np.flatnonzero(np.isfinite(jaw).all(axis=1))
     known = known[:: 1 + len(known) // TRIAL_FRAMES]
-    teeth, middle = Obstacles(mouth, centred=False), mouth.base[:, 0].mean()
+    teeth, middle = Obstacles(mouth, centred=False), float(mouth.base[:, 0].mean())
     x, y, z = teeth.modes[1][:, :1] + np.float32(pose[known]) @ teeth.modes[1][:, 1:]
+    shut = before_opening(np.array([x, y, z]), np.float32(jaw[known]), teeth.mouth)
     front = teeth.modes[1][1, 0] < teeth.modes[1][1, 0].min() + 8
 
     def cost(change: tuple[float, float]) -> float:
-        forward, wider = change
-        points = np.array([middle + (x - middle) / (1 + wider), y + forward, z], np.float32)
-        depths = _depths(teeth, points, jaw[known]).clip(0)
+        forward, wider = map(float, change)
+        across, (down, upper) = middle + (x - middle) / (1 + wider), _bite(forward)
+        lower = teeth.lower.gaps(
+            middle + (shut[0] - middle) / (1 + wider), shut[1] + forward, shut[2] + down
+        )[0]
+        depths = (-np.minimum(teeth.upper.gaps(across, y + upper, z)[0], lower)).clip(0)
         squares = sum((depths[:, part].max(axis=1, initial=0) ** 2).sum() for part in (front, ~front))
         return 8 * squares / max(len(known), 1) + (forward / FORWARD) ** 2 + (wider / WIDER) ** 2
 
@@ -86,13 +92,22 @@ def standing_clear(mouth: Mouth, pose: Floats, jaw: Floats) -> Mouth:
     for steps in ([0, 1, 2, 3], [-0.5, 0, 0.5], [-0.25, 0, 0.25]):
         trials = product(forward + FORWARD * np.array(steps), wider + WIDER * np.array(steps))
         forward, wider = min(trials, key=cost)
-    gum = mouth.parts["palate"].vertices[:, 1].min()
+    gum, (down, upper) = mouth.parts["palate"].vertices[:, 1].min(), _bite(forward)
     parts = {}
     for name, part in mouth.parts.items():
         across, along, up = part.vertices.T
-        shift = forward if CARRIERS.get(name) == "jaw" else max(forward - OVERJET, min(forward, 0))
-        if name in VAULT:  # it stretches just behind the gum, and so stays where the stops have put it
+        shift = np.full(len(up), upper)
+        if CARRIERS.get(name) == "jaw":
+            shift[:], up = forward, up - down
+        elif name == "lower_lip":  # it lies against the lower teeth, and meets the upper lip
+            shift += max(forward - GUIDANCE[0][0] - upper, 0) * np.interp(up.max() - up, [0, 6], [0, 1])
+        elif name in VAULT:  # it stretches just behind the gum, and so stays where the stops have put it
             shift *= np.interp(along - gum, [0, 9], [1, 0])
         points = np.column_stack([middle + (across - middle) * (1 + wider), along - shift, up])
         parts[name] = part if name == "pharynx" else Mesh(points, part.faces)
     return replace(mouth, parts=parts)
+
+
+def _bite(forward: float) -> tuple[float, float]:
+    """mm that the lower teeth go down and the upper ones forward, if the lower ones come so far forward."""
+    return float(np.interp(forward, *GUIDANCE)), float(max(forward - GUIDANCE[0][1], min(forward, 0)))

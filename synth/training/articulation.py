@@ -79,7 +79,7 @@ def register_corpus(
     fit_on = np.flatnonzero(np.isin(list(takes), parts.training)).tolist()
     frames = {name: head_frame(take, corpus) for name, take in takes.items()}
     anatomy = motion.shape or BUILT_IN, motion.palate, motion.mouth, motion.correct_regluing
-    folder = workspace.once("anatomy", _calibrate, timed, frames, fit_on, corpus, *anatomy)
+    folder = workspace.once("anatomy", _calibrate, timed, fit_on, corpus, *anatomy, key=frames)
     calibration = _calibration(folder)
     if "anatomy" not in workspace.seconds:  # else it has just said so
         for finding in calibration.findings:
@@ -87,10 +87,10 @@ def register_corpus(
     learned = set(takes) - set(parts.test) if calibration.session.corrections else set()
     # A known mouth comes with simulated coils, which press into it already.
     stops = dict.fromkeys(takes) if motion.mouth else timelines
-    inputs = {name: (take, frames[name], name in learned, stops[name]) for name, take in takes.items()}
-    files = workspace.each("register", _track, inputs, corpus, folder)
+    inputs = {name: (take, name in learned, stops[name]) for name, take in takes.items()}
+    files = workspace.each("register", _track, inputs, corpus, folder, keys=frames)
     sample = spread([(take, timeline) for take, timeline in timed if take.name in files], QUALITY_SAMPLE)
-    quality = workspace.value("registration-scores", _quality, sample, frames, corpus, folder)
+    quality = workspace.value("registration-scores", _quality, sample, corpus, folder, key=frames)
     return RegisteredCorpus(files, folder / MOUTH, folder / SHAPE, quality, calibration)
 
 
@@ -110,7 +110,6 @@ def _with_phones(pair: tuple[Utterance, Path], corpus: Setup) -> Recording:
 def _calibrate(
     folder: Path,
     timed: list[tuple[Utterance, Path]],
-    frames: object,
     fit_on: list[int],
     corpus: Setup,
     shape_file: Path,
@@ -133,7 +132,6 @@ _metric = lru_cache(maxsize=1)(pose_metric)
 def _track(
     path: Path,
     take: Utterance,
-    frame: object,
     corrected: bool,
     stops: Path | None,
     corpus: Setup,
@@ -152,9 +150,7 @@ def _track(
     write_arrays(path, {name: each.astype(np.float32) for name, each in streams.items()})
 
 
-def _quality(
-    timed: list[tuple[Utterance, Path]], frames: object, corpus: Setup, folder: Path
-) -> dict[str, float]:
+def _quality(timed: list[tuple[Utterance, Path]], corpus: Setup, folder: Path) -> dict[str, float]:
     calibration = _calibration(folder)
     recordings = (calibration.compensate(_with_phones(pair, corpus)) for pair in timed)
     mouth = calibration.mouth
