@@ -91,7 +91,7 @@ def real(data, shape):
     print(f"stops within 1 mm: {sum(gap <= CLOSES for gap in gaps)} of {len(gaps)}")
 
 
-def simulated(seeds, shape):
+def simulated(speakers, shape):
     print(
         f"{'simulated':28}palate   worst  largest  in 2 SD   stops  vowels   teeth residual     top   whole"
     )
@@ -104,9 +104,8 @@ def simulated(seeds, shape):
     tests = sentences(3, seed=6)
     for name, said in conditions.items():
         rows = {"": [], ", unlabelled": []}
-        for seed in seeds:
-            speaker = Speaker(seed)
-            recordings, others = speaker.corpus(said(seed)), speaker.corpus(tests)
+        for speaker in speakers:
+            recordings, others = speaker.corpus(said(speaker.seed)), speaker.corpus(tests)
             truth = speaker.tongue(tests[0], slice(40, None, 80))
             for kind, some in zip(rows, (recordings, list(map(unlabelled, recordings))), strict=True):
                 calibration = calibrate(some, shape)
@@ -129,12 +128,12 @@ def simulated(seeds, shape):
             print(f"{name + kind:30}", *(f"{value:7.3f}" for value in means), flush=True)
 
 
-def learned(seeds, start):
+def learned(speakers, start):
     """Train motion on each speaker's 50 sentences, and let it say others."""
-    for seed in seeds:
+    for speaker in speakers:
         with TemporaryDirectory() as folder:
             corpus, run, recipe = (Path(folder, name) for name in ("corpus", "run", "recipe.toml"))
-            for recording in Speaker(seed).corpus(sentences(50)):
+            for recording in speaker.corpus(sentences(50)):
                 write_labelled(corpus / recording.name, recording)
             recipe.write_text('[corpus]\nphoneset = "ipa"\n' + f'[motion]\nstart = "{start}"\n' * bool(start))
             command = ["train", recipe, "--corpus", corpus, "--out", run, "--jobs", "1"]
@@ -146,7 +145,9 @@ def learned(seeds, start):
         organs, gaps = map(np.concatenate, zip(*found, strict=True))
         shares = (f"{name} {(gaps[organs == at] <= CLOSES).mean():.3f}" for at, name in enumerate(ORGANS))
         print(
-            f"speaker {seed}: {(gaps <= CLOSES).mean():.3f} of {len(gaps)} stops close;", *shares, flush=True
+            f"speaker {speaker.seed}: {(gaps <= CLOSES).mean():.3f} of {len(gaps)} stops close;",
+            *shares,
+            flush=True,
         )
 
 
@@ -156,18 +157,19 @@ def main() -> None:
     parser.add_argument("--only", choices=("real", "simulated", "learned"))
     parser.add_argument("--mri", action="store_true", help="fit the model of the Ultrax meshes")
     parser.add_argument("--speakers", type=int, default=10)
-    parser.add_argument("--first", type=int, default=100, help="the method was developed on 0 to 9")
+    parser.add_argument("--apical", action="store_true", help="who close t, d, n and l with the apex alone")
+    parser.add_argument("--first", type=int, default=100, help="the method was developed on 0 to 15")
     parser.add_argument("--start", default="", help="the motion to start from, or none (default: a recipe's)")
     options = parser.parse_args()
     logging.disable(logging.WARNING)
     shape = read_collection(options.data / "tongue-meshes").model() if options.mri else built_in_shape()
-    seeds = range(options.first, options.first + options.speakers)
+    speakers = [Speaker(options.first + at, options.apical) for at in range(options.speakers)]
     if options.only in (None, "real"):
         real(options.data, shape)
     if options.only in (None, "simulated"):
-        simulated(seeds, shape)
+        simulated(speakers, shape)
     if options.only == "learned":
-        learned(seeds, options.start)
+        learned(speakers, options.start)
 
 
 if __name__ == "__main__":

@@ -36,6 +36,7 @@ class Token(NamedTuple):
     organ: str
     closes: bool
     positions: Floats  # (frames, coils, 3)
+    label: str = ""
 
 
 def consonants(recording: Recording) -> Iterator[Sound]:

@@ -130,7 +130,10 @@ def _fitted(tracker: Tracker, tokens: list[Token]) -> list[Floats]:
 
 def _tongue_tokens(sample: SpeechFrames, coils: tuple[str, ...]) -> list[Token]:
     if sample.phones:
-        return [token for token in sample.having(*coils) if token.organ in (TIP, BODY)]
+        tokens = sample.having(*coils)
+        # Speakers' vowels differ in how open they are, so one velar says more than all of them.
+        body = BODY if any(each.organ == BODY and each.closes for each in tokens) else VOWEL
+        return [token for token in tokens if token.organ in (TIP, BODY, body)]
     last = max((at for at, coil in enumerate(coils) if coil in MIDLINE_COILS[:3]), default=-1)
     return likely_stops(sample.complete(*coils), last, sample.seconds)
 

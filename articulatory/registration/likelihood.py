@@ -71,6 +71,8 @@ class Likelihood:
 
     def movement(self, vertices: Ints, anatomy: Floats, pitch: float) -> Floats:
         """(choices,) cost of the coils' covariance."""
+        if not self.evidence:
+            return np.zeros(len(vertices))
         turned = self._turned(vertices, pitch)
         scatter = turned @ self.covariance[: turned.shape[1], : turned.shape[1]] @ turned.T
         modes = np.einsum("a,apvx->pvx", np.r_[1, anatomy], self._core(vertices)[:, 1:])
@@ -114,7 +116,7 @@ class Likelihood:
     def _turned(self, vertices: Ints, pitch: float) -> Floats:
         """(observed axes, 3 coils) what is compared of the coils' coordinates."""
         weights = self.weights[: vertices.shape[1]].ravel()
-        return np.diag(weights)[weights > 0] @ np.kron(np.eye(vertices.shape[1]), pitched(pitch))
+        return (np.diag(weights)[weights > 0].reshape(-1, 3) @ pitched(pitch)).reshape(-1, len(weights))
 
     def _spread(self, modes: Floats, vertices: Ints) -> Floats:
         """(choices, observed axes, observed axes) covariance of modes from `_core`, each of variance 1."""

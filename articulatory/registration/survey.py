@@ -95,7 +95,10 @@ def survey(
         coils,
         np.concatenate([session.compensate(excerpt).positions for excerpt in excerpts]),
         sum(seconds[at] for at in sampled),
-        [Token(each.organ, each.closes, session.compensate(excerpt).positions) for each, excerpt in spoken],
+        [
+            Token(each.organ, each.closes, session.compensate(excerpt).positions, each.label)
+            for each, excerpt in spoken
+        ],
         frozenset(heard),
     )
 

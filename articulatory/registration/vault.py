@@ -1,7 +1,8 @@
 """The palate's midline, from where the tongue closes against it, and from anatomy where it never does.
 
 The palate's distance from the model's is a Gaussian process along the mouth. Each stop says that the tongue
-touched it somewhere, each sibilant that it nearly did, and no coil can have gone through it.
+touched it somewhere, each sibilant that it nearly did, and each vowel roughly how far it stayed. No coil can
+have gone through it.
 """
 
 from collections.abc import Sequence
@@ -12,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from articulatory.core.arrays import Floats
-from articulatory.registration.consonants import Token, token_weights
+from articulatory.core.phones import describe
+from articulatory.registration.consonants import VOWEL, Token, token_weights
 from articulatory.registration.palate import VAULT, percentile_by_cell
 from articulatory.shape.contact import Roof
 from articulatory.shape.mesh import Mesh
@@ -24,10 +26,12 @@ from articulatory.tract.measures import outlines
 PLACEMENT, RIDGE, DOME = 1.5, 1.2, 3.0
 LENGTH = 13.0  # mm along the mouth over which the form changes
 DETAIL = (1.5, 0.5)  # mm over a third of that length: of the ridge, and behind it
-CLOSING = 0.85  # share of the stops that the palate is put low enough to meet: some fail, and fits err
+# For each kind of sound a gap in mm, the share of its tokens that are to come so near, and their weight.
+STOP = (0.0, 0.85, 1.0)  # some fail, and fits err
+SIBILANT = (1.5, 0.5, 0.25)  # the groove is narrower than coils can show
+OPEN = (0.4, 0.25)  # a vowel, whose gap goes by its height from open to close:
+VOWEL_GAPS = (0, 0.5, 0.75, 1), (13, 9, 6.5, 3.5)
 SCATTER = 0.4  # mm, the scale of the asymmetric Laplace distribution of their gaps
-CHANNEL = 1.5  # mm of gap in a sibilant
-SIBILANT = 0.25  # of a stop's weight, as the groove is narrower than coils can show
 FAILED = 6.0  # mm of gap at which a stop has lost half its weight
 CLEARED = 99.8  # percentile of the coils' and the surface's height that the palate leaves room for
 SINK = 1.5  # mm by which the surface between the coils, which is inferred, may pass it
@@ -62,12 +66,13 @@ def estimate_vault(
     def outline(pose: Floats, *organs: str) -> Floats:
         return np.concatenate([np.insert(pose, 0, 1, axis=1) @ lines[organ] for organ in organs], axis=2)
 
-    tops = np.array([above(outline(at, each.organ), 100) for each, at in zip(tokens, poses, strict=True)])
+    organs = [BODY if each.organ == VOWEL else each.organ for each in tokens]
+    tops = np.array([above(outline(at, organ), 100) for organ, at in zip(organs, poses, strict=True)])
     tops = tops.reshape(-1, len(depths))
     over = tops.max(axis=1) > -100
     tokens = list(compress(tokens, over))
-    tops, closes = tops[over], np.array([each.closes for each in tokens], bool)
-    weights = np.where(closes, 1, SIBILANT) * token_weights(tokens)
+    aims, shares, weights = np.reshape([_expected(each) for each in tokens], (-1, 3)).T
+    tops, weights = tops[over], weights * token_weights(tokens)
     # A coil stands for the 3 mm around it.
     around = (coils[..., 1:2] + [-1, 0, 1]).reshape(len(coils), -1)
     rise = (coils[..., 2] - np.interp(coils[..., 1], depths, roof)).repeat(3, axis=1)
@@ -89,8 +94,8 @@ def estimate_vault(
         least = gaps.min(axis=1)
         slopes = np.exp((least[:, None] - gaps).clip(-20) / 0.4)
         slopes *= level / slopes.sum(axis=1, keepdims=True)
-        errors = least - CHANNEL * ~closes
-        side = np.where(closes, np.where(errors > 0, CLOSING, 1 - CLOSING), 0.5)
+        errors = least - aims
+        side = np.where(errors > 0, shares, 1 - shares)
         firmness = weights * side / SCATTER / np.hypot(errors, 0.3) / (1 + (errors.clip(0) / FAILED) ** 2)
         precision = prior + slopes.T * firmness @ slopes
         force = -prior @ lift - slopes.T @ (firmness * errors)
@@ -100,10 +105,19 @@ def estimate_vault(
             force += hardness * (floor - lift).clip(0)
         lift += 0.7 * np.linalg.solve(precision, force)
 
-    variance = np.diag(np.linalg.inv(prior + slopes.T * weights @ slopes))
+    variance = np.diag(
+        np.linalg.inv(prior + slopes.T * (weights * [each.organ != VOWEL for each in tokens]) @ slopes)
+    )
     # Whatever the number of stops, the tongue that touches is itself inferred, the more so far from a coil.
     beyond = (depths - np.percentile(coils[..., 1], 99.5)).clip(0)
     return Vault(depths, lift, np.sqrt(variance + 0.6**2 + (0.1 * beyond) ** 2))
+
+
+def _expected(token: Token) -> tuple[float, float, float]:
+    if token.organ == VOWEL:
+        height = np.mean([describe(token.label).get(name, 0) for name in ("height", "final_height")])
+        return float(np.interp(height, *VOWEL_GAPS)), *OPEN
+    return STOP if token.closes else SIBILANT
 
 
 def with_vault(mouth: Mouth, vault: Vault) -> Mouth:
