@@ -13,7 +13,8 @@ import numpy as np
 
 from articulatory.core.errors import InputError
 from benchmarks.peers import espeak, piper_voice
-from synth.alignment.sphinx import GOP_LIMITS, fit, worst_stretch
+from synth.alignment.mismatch import LIMIT, worst_stretch
+from synth.alignment.sphinx import fit
 from synth.corpora.corpus import native_audio
 from synth.corpora.layouts import find_utterances
 from synth.text.frontend import FrontEnd
@@ -73,13 +74,11 @@ def transcripts(text: str, prompts: list[str], rng, kind: int) -> list[str]:
     return [text, other, " ".join(words[:at] + rest)]
 
 
-def misfits(samples, rate, text: str) -> list[float]:
-    """The worst stretch of each width that has a limit."""
+def shortfall(samples, rate, text: str) -> float:
     try:
-        (piece,) = fit(samples, rate, FrontEnd().transcribe(text), scored=True)
+        return max(worst_stretch(piece)[0] for piece in fit(samples, rate, FrontEnd().transcribe(text)))
     except InputError:
-        return [np.inf] * len(GOP_LIMITS)
-    return [worst_stretch(piece.gop_loss, width)[0] for width in GOP_LIMITS]
+        return np.inf
 
 
 def main() -> None:
@@ -99,18 +98,20 @@ def main() -> None:
             (one,) = find_utterances(options.data / "ema/hprc", "hprc", speaker=speaker)
             text = "The birch canoe slid on the smooth planks."
             recordings.setdefault("HPRC", []).append((*native_audio(one), text))
-    print(f"{'':22}tried  right rejected  wrong accepted  partly wrong accepted  highest misfits when right")
+    print(
+        f"{'':22}tried  right rejected  wrong accepted  partly wrong accepted  highest shortfall when right"
+    )
     totals = np.zeros(4, int)
     for name, found in recordings.items():
         scores = np.array(
             [
-                [misfits(samples, rate, version) for version in transcripts(text, prompts, rng, kind)]
+                [shortfall(samples, rate, version) for version in transcripts(text, prompts, rng, kind)]
                 for kind, (samples, rate, text) in enumerate(found)
             ]
         )
-        accepted = (scores <= list(GOP_LIMITS.values())).all(axis=2).sum(axis=0)
+        accepted = (scores <= LIMIT).sum(axis=0)
         row = [len(found), len(found) - accepted[0], *accepted[1:]]
-        print(f"{name:22}{row[0]:5}{row[1]:16}{row[2]:16}{row[3]:23}  {scores[:, 0].max(axis=0).round()}")
+        print(f"{name:22}{row[0]:5}{row[1]:16}{row[2]:16}{row[3]:23}  {scores[:, 0].max():.0f}")
         totals += row
     print(f"{'all':22}{totals[0]:5}{totals[1]:16}{totals[2]:16}{totals[3]:23}")
 

@@ -17,7 +17,7 @@ from synth.models.hmm.gaussians import Gaussians, statistics
 from synth.models.hmm.parameters import STATES
 from synth.symbols.accents import nearest
 
-LARGEST_SEARCH = 5e8  # frames times states, a byte each: about three minutes of speech
+LARGEST_SEARCH = 2.5e8  # frames times states, six bytes each: about two minutes of speech
 PRIOR_FRAMES = 10  # of the whole corpus, which keep a rare phone's Gaussians broad
 MISFIT_WINDOW = FRAME_RATE // 2
 SHORTEST_PAUSE = 30  # frames; a shorter silence may be the closure of a stop
@@ -71,7 +71,9 @@ class PhoneModels:
         kind_of_pause = likelihoods[:, pause].argmax(axis=1)
         likelihoods[:, pause] = likelihoods[:, pause].max(axis=1, keepdims=True)
         units = np.array([self.inventory.index(nearest(one.label, self.inventory)) for one in graph.phones])
-        nodes, states = viterbi(likelihoods, units, graph.before, graph.cost)
+        nodes, states = viterbi(
+            likelihoods.reshape(len(features), -1).T, STATES * units[:, None] + np.arange(STATES), graph
+        )
         if not len(nodes):
             return None
         shortfall = likelihoods.max(axis=(1, 2)) - likelihoods[np.arange(len(nodes)), units[nodes], states]

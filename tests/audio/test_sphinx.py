@@ -1,15 +1,23 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from articulatory.core.errors import InputError
+from articulatory.core.files import read_arrays
 from articulatory.core.timeline import Spoken
 from benchmarks.alignment import boundary_errors
-from synth.alignment import sphinx
+from benchmarks.mismatch import noisy
+from synth.alignment import windows
+from synth.alignment.acoustic_model import MODEL
+from synth.alignment.convert_model import convert
+from synth.alignment.mfcc import features, log_mel, mel_power
 from synth.alignment.sphinx import align
 from synth.audio.files import read_audio, resample
+from synth.corpora.layouts import find_utterances
 from synth.labels.reader import read_labels
 from synth.symbols.ipa import split_ipa
 from synth.text.frontend import FrontEnd
@@ -79,7 +87,7 @@ def test_the_variant_that_was_said_is_chosen(slt):
 
 
 def test_a_long_recording_is_aligned_in_pieces(slt, plain, monkeypatch):
-    monkeypatch.setattr(sphinx, "LONGEST_PIECE", 400)
+    monkeypatch.setattr(windows, "WINDOW", 400)
     samples = np.concatenate([slt[4], np.zeros(48000), slt[5], slt[3]])
     timeline = align(samples, 16000, say(" ".join(TEXTS[number] for number in (4, 5, 3))))
     offset = (len(samples) - len(slt[3])) / 16000
@@ -102,7 +110,7 @@ def test_a_wrong_transcript_is_an_error(slt, text):
 
 
 def test_the_error_quotes_the_wrong_part_of_a_long_text(slt, monkeypatch):
-    monkeypatch.setattr(sphinx, "LONGEST_PIECE", 400)
+    monkeypatch.setattr(windows, "WINDOW", 400)
     text = f"{TEXTS[3]} Such huge cheese sauce. {TEXTS[4]}"
     with pytest.raises(InputError, match="cheese"):
         align(np.concatenate([slt[3], slt[5], slt[4]]), 16000, say(text))
@@ -119,6 +127,82 @@ def test_the_error_quotes_the_wrong_part_of_a_long_text(slt, monkeypatch):
 def test_audio_without_speech_is_an_error(samples, cause):
     with pytest.raises(InputError, match=cause):
         align(samples, 16000, say("Good morning."))
+
+
+@pytest.fixture(scope="module")
+def reading(data):
+    """Sentences of another speaker: each one's samples, words, and the times at which they start."""
+    sentences = []
+    for utterance in find_utterances(data / "arctic/bdl", "folder")[200:218]:
+        samples, spoken = read_audio(utterance.audio)[0], say(utterance.text)
+        sentences.append((samples, spoken, starts(align(samples, 16000, spoken))))
+    return sentences
+
+
+def joined(parts):
+    offsets = np.cumsum([0, *(len(samples) / 16000 for samples, _, _ in parts)])
+    return (
+        np.concatenate([samples for samples, _, _ in parts]),
+        [word for _, spoken, _ in parts for word in spoken],
+        np.concatenate([np.add(times, offset) for (*_, times), offset in zip(parts, offsets, strict=False)]),
+    )
+
+
+def tune(seconds):
+    """Plucked chords."""
+    time, random = np.arange(4000) / 16000, np.random.default_rng(0)
+    notes = 110 * 2 ** (random.choice([0, 3, 5, 7, 10, 12, 15, 19], (4 * seconds, 3, 1, 1)) / 12)
+    partials = np.arange(1, 9)[:, None]
+    sound = np.sin(2 * np.pi * notes * partials * time) / partials * np.exp(-4 * time)
+    return sound.sum(axis=(1, 2)).ravel() / 30, [], []
+
+
+def test_music_before_and_between_sentences_holds_no_words(reading):
+    samples, spoken, truth = joined([tune(25), *reading[:3], tune(20), *reading[3:6]])
+    assert np.percentile(abs(starts(align(samples, 16000, spoken)) - truth), 95) < 0.06
+
+
+def test_a_long_reading_in_noise_keeps_its_place(reading):
+    samples, spoken, truth = joined(reading)
+    assert abs(starts(align(*noisy(samples, 16000, 10), spoken)) - truth).max() < 0.5
+
+
+@pytest.mark.parametrize("lacking", ["text", "speech"])
+def test_a_missing_paragraph_is_named_and_can_be_passed_over(reading, lacking):
+    paragraph = [
+        (samples, [], []) if lacking == "text" else (samples[:0], spoken, times * np.nan)
+        for samples, spoken, times in reading[6:13]
+    ]
+    samples, spoken, truth = joined([*reading[:6], *paragraph, *reading[13:]])
+    with pytest.raises(InputError, match="does not match") as refusal:
+        align(samples, 16000, spoken)
+    gap = len(joined(reading[:6])[0]) / 16000
+    assert float(re.search(r"\d+\.\d", str(refusal.value))[0]) == pytest.approx(gap, abs=4)
+    timeline = align(samples, 16000, spoken, check=False)
+    np.testing.assert_allclose(starts(timeline)[-25:], truth[-25:], atol=0.15)
+    assert timeline.frames().min() >= 1
+
+
+def test_a_much_shorter_vocal_tract_gives_the_same_times(slt, plain):
+    np.testing.assert_allclose(starts(align(slt[3], 20000, say(TEXTS[3]))) * 1.25, starts(plain), atol=0.05)
+
+
+def test_the_cepstra_are_those_of_pocketsphinx(slt, tmp_path):
+    pocketsphinx, pcm = pytest.importorskip("pocketsphinx"), np.int16(slt[3] * 2**15)
+    decoder = pocketsphinx.Decoder(lm=None, dict=None, loglevel="FATAL", mfclogdir=str(tmp_path))
+    decoder.add_allphone_file("free")
+    decoder.activate_search("free")
+    decoder.start_utt()
+    decoder.process_raw(pcm.tobytes(), full_utt=True)
+    decoder.end_utt()
+    theirs = np.fromfile(next(tmp_path.glob("*.mfc")), ">f4")[1:].reshape(-1, 13)
+    ours = features(log_mel(mel_power(np.float32(pcm), 160)))[0].T
+    np.testing.assert_allclose(ours[:300], theirs[:300], atol=0.01)
+
+
+def test_the_built_in_model_is_what_its_script_makes():
+    made = convert(Path(pytest.importorskip("pocketsphinx").get_model_path("en-us/en-us")))
+    np.testing.assert_equal(read_arrays(MODEL), made)
 
 
 def test_results_do_not_depend_on_other_calls_or_threads(slt, plain):

@@ -143,7 +143,7 @@ def test_viterbi_finds_the_best_of_all_paths(seed):
 
     graph = PronunciationGraph.of([[[Phone("a"), Phone("m")], [Phone("i")]], [[Phone("m")]]])
     units = np.array([labels.index(phone.label) for phone in graph.phones])
-    nodes, states = viterbi(table, units, graph.before, graph.cost)
+    nodes, states = viterbi(table.reshape(frames, -1).T, 2 * units[:, None] + np.arange(2), graph)
     assert np.column_stack([units[nodes], states]).tolist() == best[1]
 
 
