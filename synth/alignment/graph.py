@@ -83,7 +83,7 @@ def viterbi(
     while time:
         phone = max(ways, key=leaving[:, time].__getitem__)
         for state in reversed(range(states)):
-            stop, time = time, gains[phone, state, :time].argmax()
+            stop, time = time, int(gains[phone, state, :time].argmax())
             path[0, time:stop], path[1, time:stop] = phone, state
         ways = graph.before[phone]
     return path[0], path[1]
