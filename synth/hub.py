@@ -1,5 +1,6 @@
 """Pretrained files from the Hugging Face hub, fetched once into its usual cache."""
 
+import errno
 import logging
 import os
 from collections.abc import Sequence
@@ -37,6 +38,11 @@ def fetch_all(repository: str, names: Sequence[str]) -> list[Path]:
         try:
             paths.append(find(repository, name) or _download(repository, name))
         except Exception as error:  # the hub's errors and its HTTP client's share no narrower base class
+            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EACCES):
+                raise EnvironmentFault(
+                    f"cannot keep {name} in Hugging Face's cache ({error.strerror}). "
+                    "Make room there, or set HF_HOME to another folder."
+                ) from error
             cause = str(error).strip().partition("\n")[0].partition(" for url")[0] or type(error).__name__
             steps = (
                 f"\n  {SITE}/{repository}/resolve/main/{each}\n    -> {models_folder() / repository / each}"
@@ -45,7 +51,8 @@ def fetch_all(repository: str, names: Sequence[str]) -> list[Path]:
             )
             raise EnvironmentFault(
                 f"cannot fetch {name} ({cause.rstrip('.')}). "
-                f"Download the following on another machine, and put it where shown:{''.join(steps)}"
+                "Run the command again. Without a network, download the following on another machine, "
+                f"and put it where shown:{''.join(steps)}"
             ) from error
     return paths
 
@@ -54,8 +61,13 @@ def _download(repository: str, name: str) -> Path:
     import huggingface_hub as hub
 
     # Asked first because it fails at once without a network, where a download tries again and again.
-    size = hub.get_hf_file_metadata(hub.hf_hub_url(repository, name)).size or 0
+    about = hub.get_hf_file_metadata(hub.hf_hub_url(repository, name))
+    size = about.size or 0
     logging.getLogger(__name__).warning(
         f"Fetching {name} ({size / 10**6:.3g} MB) from {repository} into {hub.constants.HF_HUB_CACHE}"
     )
-    return Path(hub.hf_hub_download(repository, name))
+    path = Path(hub.hf_hub_download(repository, name))
+    # What killed downloads left of it, which the hub's client neither uses nor removes.
+    for part in path.parents[name.count("/") + 2].glob(f"blobs/{about.etag}.*.incomplete"):
+        part.unlink(missing_ok=True)
+    return path

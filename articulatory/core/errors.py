@@ -35,6 +35,7 @@ def needing_extras(likeliest: str = "") -> Iterator[None]:
             if package in EXTRAS.get(extra, "").split():
                 raise EnvironmentFault(
                     f'this needs {package}. In the project\'s folder, run: pip install ".[{extra}]"'
+                    " (or put the wheel's file name in place of the dot)."
                 ) from error
         raise
 

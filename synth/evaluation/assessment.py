@@ -71,7 +71,10 @@ class Assessment:
         tested = f"{count} held-out{' simulated' * self.simulated} utterance{'s' * (count != 1)}"
         figure = f"{title} {means[own]:.2f} {unit} on {tested}"
         if not (others := means.keys() - {MODEL, CENTRED}):
-            return f"{subject} has {figure}. There are too few for a baseline.", False
+            sentence = f"{subject} has {figure}. There are too few for a baseline."
+            if self.kind == "motion" and CENTRED not in means:
+                sentence += " For another speaker than its own, that is mostly where their coils were glued."
+            return sentence, False
         best = min(sorted(others), key=means.__getitem__)
         _, clear = lead(self.systems[own], self.systems[best], measure)
         better = means[own] < means[best]

@@ -125,7 +125,7 @@ class Workspace:
         # By file, so that no two workers write the same one for utterances that are copies of each other.
         due = {path: name for name, path in paths.items() if not (_whole(path) or _whole(_refusal(path)))}
         if due:
-            log.info("%s: %d utterances ...", stage, len(due))
+            log.info("%s: %d utterance%s ...", stage, len(due), "s" * (len(due) > 1))
             started = time.monotonic()
             tasks = (delayed(_attempt)(build, path, *inputs[name], *shared) for path, name in due.items())
             for _ in tqdm(Parallel(return_as="generator")(tasks), stage, len(due), leave=False, disable=None):
