@@ -176,6 +176,9 @@ def _sound_track(file: IO[bytes]) -> Iterator[Any]:
     # Without a name, so that a wrong suffix does not mislead FFmpeg.
     nameless: Any = SimpleNamespace(read=file.read, tell=file.tell, seek=seek)
     options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "none"}
+    if file.read(4) == b"RIFF":  # seeking S/PDIF in a short WAV file takes longer than decoding it
+        options["max_probe_packets"] = "1"
+    file.seek(0)
     # Before release 19, PyAV fails on a tag that is not UTF-8 unless it is told not to.
     lenient: Any = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
     try:

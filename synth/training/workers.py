@@ -10,6 +10,7 @@ from uuid import UUID, uuid4
 
 import psutil
 from joblib import parallel_config
+from joblib.externals.loky.process_executor import TerminatedWorkerError
 from threadpoolctl import threadpool_limits
 
 from articulatory.core.errors import EnvironmentFault
@@ -24,8 +25,14 @@ def workers(jobs: int, scheduler: str | None) -> Iterator[None]:
     with threadpool_limits(1, "blas"):
         if scheduler is None:
             options = {"initializer": _follow, "initargs": (os.getpid(), uuid4()), "inner_max_num_threads": 1}
-            with parallel_config("loky", n_jobs=jobs, idle_worker_timeout=30, **options):
-                yield
+            try:
+                with parallel_config("loky", n_jobs=jobs, idle_worker_timeout=30, **options):
+                    yield
+            except TerminatedWorkerError as error:
+                raise EnvironmentFault(
+                    "a worker was killed, most likely for lack of memory. Run the command again with fewer "
+                    "--jobs, and it goes on where it stopped."
+                ) from error
             return
         from distributed import Client
 

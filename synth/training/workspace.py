@@ -26,7 +26,7 @@ from articulatory.core.files import checksum, replacing, visible_files, write_te
 
 _ROOT = Path(__file__).parents[2]
 _BEYOND_STAGES = {"cli", "server", "render", "contour", "mri"}  # packages that decide no stage's result
-_LIBRARIES = ("av", "pocketsphinx", "pyworld")  # that decode, align and analyse
+_LIBRARIES = ("av", "pyworld")  # that decode and analyse
 
 log = logging.getLogger(__name__)
 
@@ -163,7 +163,12 @@ def _attempt(build: Callable[..., None], path: Path, *arguments: Any) -> None:
         _seal(path)
     except InputError as error:
         write_text(_refusal(path), str(error))
-        _seal(_refusal(path))
+        if not _for_lack_of_memory(error):  # else the next run tries again
+            _seal(_refusal(path))
+
+
+def _for_lack_of_memory(error: BaseException | None) -> bool:
+    return error is not None and (isinstance(error, MemoryError) or _for_lack_of_memory(error.__cause__))
 
 
 def _seal(result: Path) -> None:

@@ -10,7 +10,7 @@ def dome():
     """Half an ellipsoid of a tongue's size, open below."""
     angles = np.linspace(0, np.pi / 2, 9)
     ball = trimesh.creation.revolve(np.c_[np.cos(angles), np.sin(angles)].round(9), sections=16)
-    ball.update_faces(ball.nondegenerate_faces())  # which trimesh leaves at the pole before 4.10
+    ball.update_faces(np.ptp(ball.triangles[..., 2], axis=1) < 0.5)  # before 4.10, faces join rim and pole
     return Mesh(np.array(ball.vertices) * [22, 30, 35] + [0, 35, -35], np.array(ball.faces))
 
 
