@@ -62,7 +62,11 @@ def write_plot(result: Reconstruction, path: Path) -> None:
     times = result.recording.times
     panels["d"].plot(times, result.constrictions.degree, color=TONGUE)
     panels["d"].set(ylabel="constriction degree (mm)", ylim=(0, None))
-    panels["p"].plot(times, result.depths, ".", color=TONGUE, markersize=2)
+    panels["p"].fill_between(
+        times, *result.extents.T, color=TONGUE, alpha=0.2, lw=0, step="mid", label="extent"
+    )
+    panels["p"].plot(times, result.depths, ".", color=TONGUE, markersize=2, label="middle")
+    panels["p"].legend(loc="upper right", ncols=2, fontsize=8, frameon=False)
     bounds = np.r_[list(result.place_starts.values()), 72].clip(-4)
     panels["p"].set(xlabel="time (s)", ylabel="place (mm behind incisors)", ylim=bounds[[0, -1]])
     panels["p"].hlines(bounds[1:-1], times[0], times[-1], "0.85", linewidth=0.6)

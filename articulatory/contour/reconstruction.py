@@ -46,6 +46,7 @@ class Reconstruction:
     palate: Floats  # (points, 2) from front to back
     constrictions: Constrictions
     depths: Floats  # (frames,) mm from the upper incisors back to the constriction
+    extents: Floats  # (frames, 2) and to its front and back end
     place_starts: dict[str, float]
     phones: list[str]  # of each frame; "" in a pause or without labels
     places: list[str]
@@ -85,6 +86,9 @@ def reconstruct(
         line = spaced_line(midline(Mesh(moved(roof.vertices, to_model), roof.faces)) @ roof.vertices[:, 1:])
         over_pellets = line[:, 0] < np.nanmax(pellets[..., 0])
         line = bent_onto(line, contours, over_pellets * (SLACK if given is None else 0.0))
+        # Between the pellets, the contour is a prediction, and gives way.
+        roof_height = np.interp(contours[..., 0], *line[: line[:, 0].argmax() + 1].T, np.inf, np.inf)
+        contours[..., 1] = np.minimum(contours[..., 1], roof_height)
     else:
         line = traced_line(given[:, 1:])
     found = constrictions(refined(contours), line)
@@ -99,7 +103,9 @@ def reconstruct(
         place_of(depth, pair, starts, describe(phone) if recording.timeline.ipa else ())
         for depth, pair, phone in zip(depths, ends, phones, strict=True)
     ]
-    return Reconstruction(recording, pellets, contours, line, found, depths, starts, phones.tolist(), places)
+    return Reconstruction(
+        recording, pellets, contours, line, found, depths, ends, starts, phones.tolist(), places
+    )
 
 
 def traced_line(trace: Floats) -> Floats:

@@ -99,7 +99,9 @@ def split_table(table: Table) -> tuple[list[Floats], list[str], str]:
     names = labels(table, [header.index(name) for name in RECORDING_COLUMNS if name in header])
     numbered: dict[str, dict[int, int]] = {"x": {}, "y": {}, "z": {}}
     for column, name in enumerate(header):
-        if found := re.fullmatch(r"([xyz])[ _.]?(\d+)", name) or re.fullmatch(r"p?(\d+)[ _.]?([xyz])", name):
+        if found := re.fullmatch(r"([xyz])[ _.]?(\d{1,9})", name) or re.fullmatch(
+            r"p?(\d{1,9})[ _.]?([xyz])", name
+        ):
             point, axis = sorted(found.groups())
             numbered[axis][int(point)] = column
     for first, second, axes in (("y", "z", "back,up"), ("x", "y", "forward,up")):

@@ -107,7 +107,7 @@ def read_markups(path: PathLike) -> tuple[list[str], Floats, str]:
                 if point.get("positionStatus", "defined") == "defined":
                     labels.append(str(point["label"]))
                     points.append(np.array(point["position"], float).reshape(3) * signs)
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise InputError(f"{path} is not a 3D Slicer markups file ({error!r}).") from error
     return labels, np.array(points), "lps"
 

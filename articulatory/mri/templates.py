@@ -66,7 +66,7 @@ def read_landmark_vertices(path: PathLike, count: int) -> dict[str, int]:
         marks = {name: int(np.ravel(groups[name])[0]) for name in TONGUE_LANDMARKS}
         if not all(0 <= vertex < count for vertex in marks.values()):
             raise ValueError(f"the template has {count} vertices")
-    except (ValueError, KeyError, TypeError, AttributeError, IndexError, RecursionError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         names = ", ".join(TONGUE_LANDMARKS)
         raise InputError(
             f"{path} must be JSON that gives a vertex for each of {names} ({error!r})."

@@ -30,6 +30,10 @@ from articulatory.tract.velum import VelumScale
 log = logging.getLogger(__name__)
 
 FEWEST_FRAMES = 20
+APEX_NOTE = (
+    "The apex, ahead of T1, is not measured. It turns up with the coils, as far as this speaker's stops,"
+    " laterals and dentals need to close."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +88,7 @@ def calibrate(
     mouth: Mouth | None = None,
     fit_on: Sequence[int] | None = None,
     correct_regluing: bool = False,
+    pool: bool = True,
 ) -> Calibration:
     """Fit a mouth to one speaker's prepared recordings, given in the order of recording. Each is read once.
 
@@ -91,6 +96,7 @@ def calibrate(
     With a known `mouth`, in the recordings' frame, none is fitted.
     `fit_on` lists the recordings that anything may be fitted to, if not all.
     A step in a coil's position is reported. With `correct_regluing`, `compensate` also undoes it.
+    Without `pool`, groups of recordings that are too far apart for one mouth raise MixedSpeakers.
     """
     if not len(recordings):
         raise InputError("There are no recordings to register.")
@@ -98,12 +104,13 @@ def calibrate(
     eligible = range(len(recordings)) if fit_on is None else fit_on
     if not len(eligible):
         raise InputError("No recording with usable coils is left to fit the mouth to.")
-    session, sample = survey(recordings, eligible, correct_regluing=correct_regluing)
+    session, sample = survey(recordings, eligible, correct_regluing=correct_regluing, pool=pool)
     coils = tuple(coil for coil in TONGUE_COILS if coil in session.coils)
     if len(coils) < 2:
         raise InputError(
-            f"{session.names[0]}: registration needs at least two tongue coils that work during speech."
-            f" Its coils are {', '.join(recordings[0].coils)}. Name them, as in T1=3,T2=4,T3=5."
+            f"{session.names[0]}: registration needs at least two tongue coils, and finds"
+            f" {' '.join(coils) or 'none'} among {', '.join(recordings[0].coils)}. Say which they are, as in"
+            " --coils T1=3,T2=4,T3=5. One that is missing from most of the speech does not count."
         )
     if len(sample.complete(*coils)) < FEWEST_FRAMES:
         raise InputError(
@@ -126,6 +133,8 @@ def calibrate(
     if mouth is None:
         mouth, vault = fit_mouth(shape, sample, given)
         notes.append(_palate_note(given, sample))
+        if mouth.apex and mouth.apex["rule"].any():
+            notes.append(APEX_NOTE)
     uncertainty = None if vault is None else np.column_stack([vault.depths, vault.deviation])
     velum = None
     if VELUM in session.coils:
@@ -143,8 +152,9 @@ def _palate_note(given: Mesh | Floats | None, sample: SpeechFrames) -> str:
             "There are no phone labels, so the palate comes from how high the tongue gets, and from anatomy."
         )
     tip, body = (sum(each.closes and each.organ == organ for each in sample.tokens) for organ in (TIP, BODY))
+    rest = "anatomy" if body else "the vowels and anatomy"
     return (
-        f"The palate comes from {tip} closures of the tip and {body} of the body, and elsewhere from anatomy."
+        f"The palate comes from {tip} closures of the tip and {body} of the body, and elsewhere from {rest}."
     )
 
 

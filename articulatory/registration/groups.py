@@ -3,15 +3,23 @@
 import numpy as np
 
 from articulatory.core.arrays import Floats, Ints
+from articulatory.core.errors import InputError
 
 APART = 1.5  # mm, averaged over the coils, between groups of endless speech
+STRANGERS = 5.0  # the same, beyond what another way of speaking explains
 WANDER = 2.5  # mm by which the words alone move the coils' mean over one second of speech
 SEPARATION = 4.0  # standard deviations between groups; the halves of one even spread are 3.5 apart
 SENTENCE = 1.0  # s of speech, from which a mean no longer depends on one vowel
 SHOWN = 4  # names
 
 
-def find_groups(means: Floats, seconds: Floats) -> list[Ints]:
+class MixedSpeakers(InputError):
+    def __init__(self, groups: tuple[tuple[str, ...], ...]) -> None:
+        super().__init__(_listed(groups))
+        self.groups = groups
+
+
+def find_groups(means: Floats, seconds: Floats, apart: float = APART) -> list[Ints]:
     """The recordings of each group, from (recordings, coils, 3) mean positions and each one's speech time."""
     known = np.flatnonzero(np.isfinite(means[..., 0]).mean(axis=1) > 0.5)
     # A coil that often failed says nothing, and filling it in would make a group of the failures.
@@ -19,10 +27,10 @@ def find_groups(means: Floats, seconds: Floats) -> list[Ints]:
     known = known[np.isfinite(means[known][:, whole]).all(axis=(1, 2))]
     if len(known) < 2 or not np.any(whole):
         return [known]
-    return sorted(_split(means[:, whole], seconds, known), key=min)
+    return sorted(_split(means[:, whole], seconds, known, apart), key=min)
 
 
-def _split(means: Floats, seconds: Floats, members: Ints) -> list[Ints]:
+def _split(means: Floats, seconds: Floats, members: Ints, apart: float) -> list[Ints]:
     """Cut in two for as long as the parts are clearly apart. A coil that speech spares may show that best."""
     for coils in [means, *np.split(means, means.shape[1], axis=1)] if len(members) > 1 else ():
         parts, separation, gap = _halves(coils[members])
@@ -32,11 +40,11 @@ def _split(means: Floats, seconds: Floats, members: Ints) -> list[Ints]:
         words = min(np.median(seconds[first]), np.median(seconds[second])) < SENTENCE
         # More recordings may only repeat the same words, so few of them count.
         speech = np.array([seconds[part].mean() * min(len(part), 3) for part in (first, second)])
-        needed = APART + WANDER * np.sqrt((1 / speech).sum())
+        needed = apart + WANDER * np.sqrt((1 / speech).sum())
         if (distances.min() if words else distances.mean()) > needed and (
             separation > SEPARATION or gap > needed
         ):
-            return _split(means, seconds, first) + _split(means, seconds, second)
+            return _split(means, seconds, first, apart) + _split(means, seconds, second, apart)
     return [members]
 
 
@@ -53,6 +61,10 @@ def _halves(means: Floats) -> tuple[list[Ints], float, float]:
 
 
 def describe_groups(groups: tuple[tuple[str, ...], ...]) -> str:
+    return f"{_listed(groups)} They all get one mouth. Give each speaker or session a folder of its own."
+
+
+def _listed(groups: tuple[tuple[str, ...], ...]) -> str:
     listed = "; ".join(
         ", ".join(group)
         if len(group) <= SHOWN
@@ -61,5 +73,5 @@ def describe_groups(groups: tuple[tuple[str, ...], ...]) -> str:
     )
     return (
         f"The coils lie in different places in {len(groups)} groups of recordings, as with several speakers "
-        f"or sessions: {listed}. They all get one mouth. Give each speaker or session a folder of its own."
+        f"or sessions: {listed}."
     )

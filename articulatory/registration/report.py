@@ -115,7 +115,7 @@ def _write_palate(report: Report, quality: Quality, calibration: Calibration) ->
             ],
         )
         report.text(
-            "These stops also placed the lips and any estimated palate, so others will close somewhat less"
+            "These stops also calibrated lips, apex and any estimated palate, so others will close less"
             " often. Tracking reads no labels: an open stop failed, or closed where no coil was."
         )
 
@@ -166,17 +166,18 @@ def _write_diphones(report: Report, diphones: dict[tuple[str, str], Diphone]) ->
         report.text("This needs timed phones: put a label file of the same name beside each recording.")
         return
     frequent = sorted(found, key=lambda name: -found[name].count)
+    repeated = [name for name in frequent if found[name].count > 1]
     worst = sorted(found, key=lambda name: -found[name].residual / found[name].count)
     report.figure(
-        figures.plot_diphones({name: found[name] for name in frequent[:FREQUENT] + worst[:1]}),
+        figures.plot_diphones({name: found[name] for name in repeated[:FREQUENT] + worst[:1]}),
         f"The most frequent diphones, and {worst[0]}, whose mean error is the largest. Each runs from the"
         " middle of the first phone (0) to that of the second (1): the mean pose, and the standard deviation"
         " of the trajectories' shapes.",
     )
     rows = []
-    for name in dict.fromkeys(frequent[:10] + worst[:5]):
+    for name in dict.fromkeys(repeated[:10] + worst[:5]):
         sums = found[name]
-        spread = sums.deviation.mean(axis=1)
+        spread = sums.deviation.mean(axis=1) * (1 if sums.count > 1 else np.nan)
         rows.append(
             (
                 name,

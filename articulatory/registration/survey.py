@@ -12,7 +12,7 @@ from articulatory.core.timing import FRAME_RATE
 from articulatory.ema.recording import Recording
 from articulatory.ema.roles import ROLES
 from articulatory.registration.consonants import Token, consonants, vowels
-from articulatory.registration.groups import find_groups
+from articulatory.registration.groups import STRANGERS, MixedSpeakers, find_groups
 from articulatory.registration.regluing import Regluing, find_regluings
 from articulatory.registration.speech import SpeechFrames, speech_frames
 
@@ -45,7 +45,11 @@ class Session:
 
 
 def survey(
-    recordings: Sequence[Recording], eligible: Sequence[int], *, correct_regluing: bool = False
+    recordings: Sequence[Recording],
+    eligible: Sequence[int],
+    *,
+    correct_regluing: bool = False,
+    pool: bool = True,
 ) -> tuple[Session, SpeechFrames]:
     """The session, and a sample of its speech.
 
@@ -84,6 +88,12 @@ def survey(
         return tuple(step for at in used for step in find_regluings(ROLES[at], names, places[:, at], content))
 
     found, groups = steps(fitted), find_groups(means[:, used], np.array(seconds)) if coils else []
+    if (
+        len(groups) > 1
+        and not pool
+        and len(far := find_groups(means[:, used], np.array(seconds), STRANGERS)) > 1
+    ):
+        raise MixedSpeakers(tuple(tuple(names[at] for at in group) for group in far))
     session = Session(
         tuple(names),
         coils,

@@ -2,16 +2,19 @@
 
 import argparse
 import logging
+from collections.abc import Iterator
 from pathlib import Path
 
 from articulatory.core.errors import InputError
 from articulatory.core.report import Report
 from articulatory.ema.setup import Setup
-from articulatory.registration.register import register
+from articulatory.registration.groups import MixedSpeakers
+from articulatory.registration.register import Registration, register
 from articulatory.render.formats import save, suffixes
 from articulatory.shape.loading import load_shape
+from articulatory.shape.model import ShapeModel
 from synth.cli.options import NAME, add_outputs, between, name_patterns, named_files, outputs
-from synth.cli.paths import mark_results, refuse_inputs
+from synth.cli.paths import marking, refuse_inputs
 from synth.cli.recordings import add_setup_options, take_files
 from synth.corpora.corpus import LabelSettings, only
 from synth.corpora.pairing import Utterance
@@ -58,26 +61,14 @@ def run(options: argparse.Namespace) -> None:
     shape, report = load_shape(options.shape), Report("Registration")
     for fault in faults:
         report.text(f"Left out: {fault}")
-    for speaker, some in speakers.items():
-        recordings, head = load_takes(
-            some, setup, LabelSettings(options.phoneset, accent=options.accent, tier=options.tier)
-        )
-        palate = (
-            setup.trace(options.palate, options.palate_coil, head) if options.palate_coil else options.palate
-        )
-        registration = register(
-            aligned(recordings, options.accent),
-            shape,
-            palate=palate,
-            correct_regluing=options.correct_regluing,
-        )
+    for speaker, some, registration in _registered(speakers, shape, setup, options):
         for clip, take in zip(registration, some, strict=True):
             for path in files[take.name]:
                 if clip.audio is None and len(files) > 1 and path.suffix.lower() == ".wav":
                     log.warning("%s has no sound, so there is no %s.", take.name, path)
                 else:
-                    save(clip, path)
-                    mark_results([path], homes)
+                    with marking([path], homes):
+                        save(clip, path)
         summary = registration.quality.summary()
         closing = f", {summary['closing_share']:.0%} of the stops close" if "closing_share" in summary else ""
         print(f"{speaker}: mean residual {summary['residual_mm']:.2f} mm{closing}.")
@@ -91,9 +82,37 @@ def run(options: argparse.Namespace) -> None:
             )
     if report_file:
         report.save(report_file)
-        mark_results([report_file], homes)
     if not options.output:
         print(f"Wrote {' and '.join(map(str, [*files[takes[0].name], report_file]))}.")
+
+
+def _registered(
+    speakers: dict[str, list[Utterance]], shape: ShapeModel, setup: Setup, options: argparse.Namespace
+) -> Iterator[tuple[str, list[Utterance], Registration]]:
+    """Speakers or sessions that share a folder get a mouth each, unless the options are for one of them."""
+    labels = LabelSettings(options.phoneset, accent=options.accent, tier=options.tier)
+    for speaker, takes in speakers.items():
+        recordings, head = load_takes(takes, setup, labels)
+        palate = (
+            setup.trace(options.palate, options.palate_coil, head) if options.palate_coil else options.palate
+        )
+        try:
+            registration = register(
+                aligned(recordings, options.accent),
+                shape,
+                palate=palate,
+                correct_regluing=options.correct_regluing,
+                pool=bool(options.correct_regluing or options.palate),
+            )
+        except MixedSpeakers as mixed:
+            log.warning("%s Each group gets a mouth of its own.", mixed)
+            numbers = {name: at for at, group in enumerate(mixed.groups) for name in group}
+            groups: dict[str, list[Utterance]] = {}
+            for take in takes:
+                groups.setdefault(f"{speaker}, group {numbers.get(take.name, 0) + 1}", []).append(take)
+            yield from _registered(groups, shape, setup, options)
+        else:
+            yield speaker, takes, registration
 
 
 def _readable(

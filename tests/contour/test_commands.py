@@ -74,5 +74,7 @@ def test_real_speech_is_narrow_at_the_front_for_s_and_further_back_for_k(cli, da
         next(round(100 * (phone.start + phone.end)) for phone in phones if phone.label == label)
         for label in ("S", "K", "ER1")
     )
+    y, z = found["contours"].reshape(-1, 2).T
+    assert (z - np.interp(y, *found["palate"].T, np.inf, np.inf)).max() < 0.01
     assert found["place_mm"][s] < 14 < found["place_mm"][k]
     assert max(found["degree_mm"][[s, k]]) < min(3, found["degree_mm"][vowel])

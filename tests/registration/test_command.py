@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import soundfile
@@ -97,6 +99,18 @@ def test_two_real_speakers_in_one_folder_get_a_mouth_each(cli, data, tmp_path):
     female, male = (np.load(path) for path in sorted(tmp_path.glob("fit_*.npz")))
     assert not np.allclose(female["anatomy"], male["anatomy"])
     assert female["phones"][1:4].tolist() == ["ð", "ə", "b"]
+
+
+@pytest.mark.parametrize(("shift", "mouths"), [(4, 1), (12, 2)])
+def test_sessions_in_one_folder_get_a_mouth_each_if_far_apart(cli, spoken, tmp_path, shift, mouths):
+    for at in range(4):
+        recording = spoken(at // 2)[1]
+        positions = recording.positions + np.array([0, 0, shift * (at % 2)])
+        write_est(tmp_path / f"take{at}.ema", replace(recording, positions=positions))
+    status, out, _ = cli("register", tmp_path, "-o", tmp_path / "fit/{name}.npz")
+    heights = [Mouth.load(tmp_path / f"fit/take{at}.npz").placement[2, 3] for at in range(4)]
+    assert (status, out.count("mean residual")) == (0, mouths)
+    assert_allclose(np.diff(heights), np.array([1, -1, 1]) * shift * (mouths - 1), atol=0.1)
 
 
 def test_results_among_the_recordings_are_not_taken_for_recordings(cli, folder):

@@ -19,7 +19,7 @@ from articulatory.registration.tracking import track
 from articulatory.shape.contact import clearance
 from articulatory.shape.model import built_in_shape
 from articulatory.shape.mouth import moved
-from articulatory.tract.measures import measure
+from articulatory.tract.measures import measure, outlines
 from benchmarks.mouths import SA_SA, palate_errors, surface_errors
 from benchmarks.registration import load
 from benchmarks.speakers import Speaker, sentences, unlabelled
@@ -73,6 +73,12 @@ def test_where_tongue_and_lips_never_went_the_anatomy_holds(calibration, prepare
     assert measure(clip.tongue).variables["lip_aperture"][30:270].min() > 1
 
 
+def test_without_velars_the_vowels_keep_a_high_palate_off_the_tongue():
+    speaker = Speaker(8)
+    calibration = calibrate(speaker.corpus(sentences(1, velars=False, seed=208)), built_in_shape())
+    assert palate_errors(calibration, speaker)[0].mean() < 2.2  # the anatomy alone is over 3 mm off
+
+
 def test_only_stops_that_closed_are_pressed_for_learning(calibration, recordings):
     recording, mouth = recordings[8], calibration.mouth
     pose = track(recording, mouth, solid=False)[0]
@@ -106,6 +112,7 @@ def test_real_tongues_clear_the_teeth_and_grow_no_horns(data, speaker):
     registration = register(load(find_takes([data / "ema/hprc"])[speaker]))
     (clip,) = registration
     assert registration.quality.summary()["tooth_inside_share"] < 0.02
+    assert outlines(clip.tongue.mouth).starts["alveolar"] > -1.5  # F01 pushes her jaw 4 mm forward in s
     x, y, z = np.moveaxis(clip.tongue.in_model_frame().mouth.vertices(clip.tongue.pose[40:480:4]), -1, 0)
     for depth in (20, 30, 40):
         heights = np.where(np.abs(y - depth) < 2, z, -99)
