@@ -1,5 +1,6 @@
 """The two exceptions that users are meant to see, and the optional packages whose absence is one of them."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -48,3 +49,26 @@ def naming(path: object) -> Iterator[None]:
     except InputError as error:
         error.args = (f"{path}: {error}",)
         raise
+
+
+@contextmanager
+def needing_memory() -> Iterator[None]:
+    """Turn a failed allocation into advice, also where a reader took it for a damaged file."""
+    try:
+        yield
+    except Exception as error:
+        if not lacks_memory(error):
+            raise
+        raise EnvironmentFault(
+            "out of memory. Allow the command more, or give it a shorter input or fewer --jobs."
+        ) from error
+
+
+def lacks_memory(error: BaseException | None) -> bool:
+    """ONNX Runtime, torch, threads and the loader of libraries say so only in words."""
+    words = r"(?i)bad.alloc|allocate memory|out of memory|start new thread|failed to map segment"
+    return error is not None and (
+        isinstance(error, MemoryError)
+        or (not isinstance(error, InputError) and bool(re.search(words, str(error))))
+        or lacks_memory(error.__cause__)
+    )

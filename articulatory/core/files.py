@@ -1,6 +1,7 @@
 """Reading users' text and stored arrays, and writing without ever leaving half a file."""
 
 import hashlib
+import math
 import os
 import time
 import zipfile
@@ -52,11 +53,19 @@ def read_arrays(path: PathLike) -> dict[str, Floats]:
             if sum(member.file_size for member in archive.infolist()) > LARGEST_ARCHIVE:
                 raise ValueError("it unpacks to more than 2 GB")
             return {
-                name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name), allow_pickle=False)
-                for name in archive.namelist()
+                each.filename.removesuffix(".npy"): _read_array(archive, each) for each in archive.infolist()
             }
     except Exception as error:  # zipfile, zlib and NumPy raise whatever the damage happens to cause
         raise InputError(f"{path}: damaged, or not an .npz file of plain arrays ({error}).") from error
+
+
+def _read_array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Floats:
+    try:
+        return np.lib.format.read_array(archive.open(member), allow_pickle=False)
+    except MemoryError as error:  # NumPy's tells the shape that it was asked for
+        if math.prod(getattr(error, "shape", ())) > member.file_size:
+            raise ValueError("an array is shorter than its header says") from None
+        raise
 
 
 def refuse_newer(path: PathLike, stored: Floats, supported: int) -> None:

@@ -21,7 +21,7 @@ import numpy as np
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
-from articulatory.core.errors import InputError
+from articulatory.core.errors import InputError, lacks_memory
 from articulatory.core.files import checksum, replacing, visible_files, write_text
 
 _ROOT = Path(__file__).parents[2]
@@ -163,12 +163,8 @@ def _attempt(build: Callable[..., None], path: Path, *arguments: Any) -> None:
         _seal(path)
     except InputError as error:
         write_text(_refusal(path), str(error))
-        if not _for_lack_of_memory(error):  # else the next run tries again
+        if not lacks_memory(error):  # else the next run tries again
             _seal(_refusal(path))
-
-
-def _for_lack_of_memory(error: BaseException | None) -> bool:
-    return error is not None and (isinstance(error, MemoryError) or _for_lack_of_memory(error.__cause__))
 
 
 def _seal(result: Path) -> None:
