@@ -1,17 +1,16 @@
 """tonguesynth say"""
 
 import argparse
-import sys
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from articulatory.core.errors import InputError
 from articulatory.render.wav import write_wav
 from articulatory.tract.postures import R_POSTURES
 from synth.cli.options import NAME, add_speaking_options, free_names, name_patterns, named_files, outputs
+from synth.cli.texts import given_text
 from synth.synthesizer import Speech, Synthesizer, join_speech
-from synth.text.files import LARGEST_TEXT, named_lines, read_prose
+from synth.text.files import named_lines
 
 DEFAULTS = [".wav", ".html"]
 LONG_TEXT = 5000  # characters; a shorter one needs no estimate of its length
@@ -73,25 +72,6 @@ def say_each_line(options: argparse.Namespace) -> None:
         _save(speech, named_files(patterns, name))
     if not options.output:
         print(f"Wrote {_listed(patterns)} for {len(names)} line{'s' * (len(names) > 1)}.")
-
-
-def given_text(options: argparse.Namespace) -> str:
-    if options.text is not None:
-        return options.text
-    if options.file and str(options.file) != "-":
-        if options.file.is_file():
-            return read_prose(options.file, options.file)
-        with options.file.open("rb") as pipe:
-            return _piped(pipe.read(LARGEST_TEXT + 1), options.file)
-    if sys.stdin is None or sys.stdin.isatty():
-        raise InputError('there is nothing to say. Give a text, as in: tonguesynth say "Hello there."')
-    return _piped(sys.stdin.buffer.read(LARGEST_TEXT + 1), "standard input")
-
-
-def _piped(content: bytes, name: object) -> str:
-    with TemporaryDirectory() as folder:
-        (path := Path(folder, "text")).write_bytes(content)
-        return read_prose(path, name)
 
 
 def _synthesizer(options: argparse.Namespace) -> Synthesizer:

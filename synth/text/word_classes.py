@@ -7,6 +7,7 @@ from articulatory.core.timeline import Word
 from synth.symbols.function_words import CLASS_OF
 
 _OPENERS = ("and", "but", "so", "or", "then", "well", "now", "oh", "just", "exactly")
+_VAGUE = {"so", "two", "more", "less", "other", "something", "anything", "somewhere", "someone", "whatever"}
 
 
 def is_function_word(word: str) -> bool:
@@ -28,4 +29,10 @@ def is_yes_no_question(words: Sequence[Word]) -> bool:
             elif kind == "auxiliary":
                 rising = True
         opening |= bool(word.punctuation)
-    return rising
+    return rising and not _offers_choice(words)
+
+
+def _offers_choice(words: Sequence[Word]) -> bool:
+    """Such a question falls: "Ship or sheep?". One that is only vague does not: "In a day or two?" """
+    labels = [word.label.lower() for word in words]
+    return "or" in labels[1:-1] and not (labels[-2] == "or" and labels[-1] in _VAGUE)

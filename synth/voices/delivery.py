@@ -8,6 +8,7 @@ import numpy as np
 
 from articulatory.core.arrays import Floats
 from articulatory.core.timeline import Timeline, join_timelines
+from synth.symbols.accents import in_accent
 from synth.text.script import Script
 from synth.voices import prosody
 from synth.voices.edges import FIRST_PAUSE, LAST_PAUSE, with_pauses
@@ -61,7 +62,7 @@ def noting_stand_ins(voice: Voice, scripts: Iterable[Script]) -> Iterator[Script
         lacking = [
             f"/{other}/ for /{label}/"
             for label, other in heard.items()
-            if other.strip("ː") != label.strip("ː")
+            if other.strip("ː") not in (label.strip("ː"), in_accent(label, voice.accent))
         ]
         if lacking:
             notice = f"This voice lacks a sound, and says {', '.join(lacking)}. The tongue moves as asked."

@@ -64,6 +64,17 @@ def test_bad_input_names_its_cause_and_leaves_the_old_output(cli, tmp_path, argu
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
+def test_a_text_files_name_is_not_spoken_in_place_of_its_text(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "words.txt").write_text("Hello.")
+    status, _, error = cli("say", "words.txt")
+    assert status and "write -f words.txt" in error and not (tmp_path / "speech.wav").exists()
+
+
+def test_the_other_accents_spelling_of_a_vowel_is_no_lack(cli, tmp_path):
+    assert cli("say", "[tomato](/təˈmɑːtəʊ/)", "-o", tmp_path / "a.wav") == (0, "", "")
+
+
 def test_speaking_imports_nothing_heavy(tmp_path):
     program = (
         "import sys; from synth.cli.main import main;"

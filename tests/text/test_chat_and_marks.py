@@ -103,6 +103,10 @@ def test_ssml_that_cannot_work_is_named(tag):
         ("If it rains, where do we go?", False),
         ("To whom?", False),
         ("It is.", False),
+        ("Did you say ship or sheep?", False),
+        ("Is it red, green, or blue?", False),
+        ("Will it take a day or two?", True),
+        ("Or is it?", True),
     ],
 )
 def test_only_yes_no_questions_rise(text, rising):
