@@ -19,7 +19,7 @@ def read_anatomy(source: PathLike | Sequence[float] | Floats, shape: ShapeModel)
 
     Weights that are left out are 0.
     """
-    if isinstance(source, str | os.PathLike) and (path := Path(source)).exists():
+    if isinstance(source, str | os.PathLike) and os.path.exists(path := Path(source)):  # noqa: PTH110
         mouth = Mouth.load(path / MOUTH if path.is_dir() else path)
         if len(mouth.anatomy) != shape.anatomy_size or not np.array_equal(mouth.faces, shape.faces):
             raise InputError(

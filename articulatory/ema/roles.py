@@ -43,11 +43,11 @@ def parse_coils(text: str) -> dict[str, str]:
 def find_coil(names: Sequence[str], wanted: str | int) -> int:
     """The index of a coil given by name or sensor number. Sensors that have no numbers count from 1."""
     key, plain = _plain(str(wanted)), [_plain(name) for name in names]
-    if key.isdecimal():
+    if numbered := key.isdecimal() and len(key) < 10:
         key = str(int(key))
     if key in plain:
         return plain.index(key)
-    if key.isdecimal() and 0 < int(key) <= len(names) and not any(name.isdecimal() for name in plain):
+    if numbered and 0 < int(key) <= len(names) and not any(name.isdecimal() for name in plain):
         return int(key) - 1
     raise InputError(f"it has no coil {wanted}, only {', '.join(names)}")
 

@@ -10,6 +10,7 @@ from articulatory.core.arrays import Floats, Ints
 from articulatory.core.errors import InputError
 from articulatory.core.files import PathLike, read_arrays, refuse_newer, write_arrays
 from articulatory.shape.mesh import Mesh
+from articulatory.shape.stored import SHAPE_MODEL, check_arrays
 
 FORMAT_VERSION = 1
 PRIOR_BOX = 5.0  # standard deviations: no weight of a plausible shape lies further out
@@ -86,6 +87,7 @@ class ShapeModel:
         arrays = read_arrays(path)
         try:
             refuse_newer(path, arrays["shape_format"], FORMAT_VERSION)
+            check_arrays(path, arrays, SHAPE_MODEL)
             parts = {
                 name: Part(modes, arrays[f"faces.{name}"]) for name, modes in named(arrays, "part").items()
             }

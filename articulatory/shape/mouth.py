@@ -10,6 +10,7 @@ from articulatory.core.files import PathLike, read_arrays, write_arrays
 from articulatory.ema.recording import FACE_COILS
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.model import named
+from articulatory.shape.stored import MOUTH, check_arrays
 
 PARTS = (
     "palate", "upper_teeth", "lower_teeth", "upper_lip", "lower_lip",
@@ -68,6 +69,7 @@ class Mouth:
     def load(cls, path: PathLike) -> "Mouth":
         """Read a saved mouth, or the one inside an .npz output."""
         arrays = read_arrays(path)
+        check_arrays(path, arrays, MOUTH)
         try:
             return cls(
                 arrays["base"],

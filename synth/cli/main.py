@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 
-from articulatory.core.errors import EnvironmentFault, InputError, needing_extras
+from articulatory.core.errors import EnvironmentFault, InputError, needing_extras, needing_memory
 
 COMMANDS = {
     "say": "speak text, with the tongue",
@@ -69,14 +69,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for package in ("synth", "articulatory"):
         logging.getLogger(package).setLevel(logging.INFO)
     try:
-        with needing_extras():
+        with needing_extras(), needing_memory():
             options = parse(sys.argv[1:] if arguments is None else arguments)
             from synth.cli.paths import sparing_inputs  # it needs NumPy, which `--help` does not
 
             with sparing_inputs(options):
                 import_module(f"synth.cli.{options.command}").run(options)
+            if sys.stdout:
+                sys.stdout.flush()
     except (InputError, EnvironmentFault) as error:
         return fail(str(error))
+    except BrokenPipeError:  # its reader has seen enough, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        return 141
     except OSError as error:
         return fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
     except KeyboardInterrupt:

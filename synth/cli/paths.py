@@ -8,7 +8,7 @@ from os.path import isfile
 from pathlib import Path
 
 from articulatory.core.errors import InputError
-from articulatory.core.files import NEVER_SOUGHT, is_result, marking_results, replacing
+from articulatory.core.files import NEVER_SOUGHT, is_result, marking_results
 from synth.folders import model_folder_of
 
 OUTPUTS = ("output", "report")
@@ -68,9 +68,3 @@ def _paths(options: argparse.Namespace, names: Iterable[str]) -> list[Path]:
     each = [one for value in values for one in (value if isinstance(value, list) else [value])]
     # Text such as `--voice bdl` or `--accent us` may be the name of an output folder by chance.
     return [Path(one) for one in each if isinstance(one, Path) or (isinstance(one, str) and isfile(one))]  # noqa: PTH113
-
-
-def mark_results(outputs: Iterable[Path], folders: Iterable[Path]) -> None:
-    for path in outputs:
-        with marking([path], folders), replacing(path) as draft:
-            draft.write_bytes(path.read_bytes())

@@ -107,10 +107,14 @@ def coil_title(coil: str) -> str:
     return _COILS.get(coil, coil)
 
 
-def with_interval(figures: dict[str, float | None]) -> str:
-    if figures.get("mean") is None:
-        return "–"
-    return ("{mean:.2f}" if figures["ci"] is None else "{mean:.2f} ± {ci:.2f}").format(**figures)
+def printed(value: float | None, measure: str = "") -> str:
+    """Correlations lie close together, so they get a third decimal."""
+    return "–" if value is None else f"{value:.{3 if measure.endswith(('_r', 'correlation')) else 2}f}"
+
+
+def with_interval(scores: Summary, measure: str) -> str:
+    mean, interval = (scores.get(measure, {}).get(name) for name in ("mean", "ci"))
+    return printed(mean, measure) + ("" if interval is None else f" ± {printed(interval, measure)}")
 
 
 def measure_title(measure: str) -> str:

@@ -11,7 +11,7 @@ from articulatory.core.files import replacing, write_text
 from articulatory.core.report import Report
 from articulatory.ema.recording import TONGUE_COILS
 from synth.evaluation.assessment import HEADLINE, lead
-from synth.evaluation.measures import measure_title, overview, with_interval
+from synth.evaluation.measures import measure_title, overview, printed, with_interval
 from synth.evaluation.scoring import CLASSES
 from synth.experiments.design import SYSTEMS, TITLES
 from synth.experiments.published import published
@@ -79,7 +79,8 @@ def _ranking(systems: dict[str, Any]) -> str:
         for one, other in pairwise(sorted(filter(means.get, means), key=means.__getitem__)):
             gain, clear = lead(systems[one], systems[other], measure)
             relation = "leads" if clear else "cannot be told from"
-            steps.append(f"the {SYSTEMS[one]} {relation} the {SYSTEMS[other]} ({with_interval(gain)} {unit})")
+            figure = with_interval({"gain": gain}, "gain")
+            steps.append(f"the {SYSTEMS[one]} {relation} the {SYSTEMS[other]} ({figure} {unit})")
         if steps:
             sentences.append(f"In {title}, paired by utterance, {', and '.join(steps)}.")
     return " ".join(sentences)
@@ -100,17 +101,14 @@ def _columns(table: str, tables: dict[str, Any], *, with_published: bool) -> dic
 
 def _table(columns: dict[str, dict]) -> tuple[list[str], list[list[str]]]:
     measures = list(overview(next(iter(columns.values()))))
-    rows = [
-        [measure_title(name)] + [_cell(column.get(name, {})) for column in columns.values()]
-        for name in measures
-    ]
+    rows = [[measure_title(name)] + [_cell(column, name) for column in columns.values()] for name in measures]
     return ["measure", *columns], rows
 
 
-def _cell(figures: dict[str, Any]) -> str:
-    if figures.get("ci") is None:
-        return "–" if figures.get("mean") is None else f"{figures['mean']:.2f}"
-    return "{mean:.2f} ± {ci:.2f} ({sd:.2f})".format(**figures)
+def _cell(scores: dict[str, Any], measure: str) -> str:
+    figures = scores.get(measure, {})
+    deviation = "" if figures.get("ci") is None else f" ({printed(figures['sd'], measure)})"
+    return with_interval(scores, measure) + deviation
 
 
 def error_boxes(results: dict[str, dict[str, Any]], title: str) -> Figure | None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from synth.evaluation.assessment import Assessment
-from synth.evaluation.measures import Summary, measure_title, overview
+from synth.evaluation.measures import Summary, measure_title, overview, printed
 from synth.training.settings import Card
 
 SIMULATED = (
@@ -15,7 +15,7 @@ SCORE_HEADER = ("measure", "mean", "SD over utterances", "95 % interval")
 
 def score_rows(scores: Summary) -> list[list[str]]:
     return [
-        [measure_title(name)] + ["–" if value is None else f"{value:.2f}" for value in figures.values()]
+        [measure_title(name)] + [printed(value, name) for value in figures.values()]
         for name, figures in overview(scores).items()
     ]
 

@@ -91,7 +91,7 @@ def _opening(title: str, data: str, pipeline: Pipeline, subjects: Mapping[str, S
                 rows = (
                     [
                         _title(kind, name),
-                        *(with_interval(each["scores"].get(key, {})) for key in GLANCE[kind]),
+                        *(with_interval(each["scores"], key) for key in GLANCE[kind]),
                     ]
                     for name, each in assessment.systems.items()
                 )
@@ -137,7 +137,7 @@ def _details(report: Report, pipeline: Pipeline, subjects: Mapping[str, Subject]
         if assessment.texts:
             columns = {name: each["scores"] for name, each in assessment.systems.items()}
             rows = (
-                [measure_title(measure), *(with_interval(each.get(measure, {})) for each in columns.values())]
+                [measure_title(measure), *(with_interval(each, measure) for each in columns.values())]
                 for measure in overview(assessment.scores)
             )
             report.table(("measure", *(_title(kind, name) for name in columns)), rows)
@@ -187,8 +187,8 @@ def _describe_motion(report: Report, pipeline: Pipeline, subject: Subject, motio
             [
                 coil_title(coil),
                 f"{axis}, {AXES[axis]}",
-                *(with_interval(each.get(f"{coil}_{axis}_rmse_mm", {})) for each in own.values()),
-                with_interval(own[MODEL][f"{coil}_{axis}_r"]),
+                *(with_interval(each, f"{coil}_{axis}_rmse_mm") for each in own.values()),
+                with_interval(own[MODEL], f"{coil}_{axis}_r"),
             ]
             for coil, axis in channels
         )
