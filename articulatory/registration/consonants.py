@@ -12,6 +12,7 @@ from articulatory.ema.recording import Recording
 from articulatory.tract.articulations import BODY, LIPS, TEETH, TIP
 
 SLACK = round(0.01 * FRAME_RATE)  # frames by which a label may miss its closure
+PRESSING = 0.8  # mm by which one closure may be tighter than the next
 INDEPENDENT = 12  # tokens of one kind that any number count as, since they share the fit's errors
 APEX = "apex"  # the organ of l, taps, trills and θ, which touch with it and let air pass
 VOWEL = "vowel"

@@ -5,7 +5,7 @@ import numpy as np
 from articulatory.core.arrays import Floats
 from articulatory.core.phones import describe
 from articulatory.ema.recording import LIP_COILS, Recording
-from articulatory.registration.consonants import APEX, VOWEL
+from articulatory.registration.consonants import APEX, PRESSING, VOWEL
 from articulatory.registration.speech import SpeechFrames
 from articulatory.shape.mouth import Mouth
 from articulatory.tract.articulations import LIPS
@@ -16,7 +16,6 @@ TEETH_GAP = 0.5  # mm that are left between the teeth where the jaw is highest i
 USUAL_OPENING = 4.0  # mm of jaw opening under the mean tongue
 JAW_PER_TONGUE = 0.5  # mm of jaw for each mm that the front of the tongue sinks
 LIP_PER_JAW = 1.6  # mm of lower lip for each mm of jaw
-PRESSING = 0.8  # mm by which one closure may be tighter than the next
 NARROWEST = 2.5  # mm between the lips at their nearest, as in f and u, in speech that never closes them
 LIP_CLOSING = 3.5  # mm, at the least, that the lips move in a closure beyond what the jaw gives
 OPENING = np.array([0, 0.4, -1])  # the incisors swing down and back

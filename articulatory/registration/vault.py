@@ -5,6 +5,7 @@ touched it somewhere, each sibilant that it nearly did, and each vowel roughly h
 have gone through it.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress, pairwise
@@ -14,7 +15,7 @@ import numpy as np
 
 from articulatory.core.arrays import Floats
 from articulatory.core.phones import describe
-from articulatory.registration.consonants import VOWEL, Token, token_weights
+from articulatory.registration.consonants import PRESSING, VOWEL, Token, token_weights
 from articulatory.registration.palate import VAULT, percentile_by_cell
 from articulatory.shape.contact import Roof
 from articulatory.shape.mesh import Mesh
@@ -72,6 +73,9 @@ def estimate_vault(
     over = tops.max(axis=1) > -100
     tokens = list(compress(tokens, over))
     aims, shares, weights = np.reshape([_expected(each) for each in tokens], (-1, 3)).T
+    # The next closure may be looser than the loosest of a few.
+    stops = Counter(each.organ for each in tokens if each.closes)
+    aims -= [PRESSING / stops[each.organ] if each.closes else 0 for each in tokens]
     tops, weights = tops[over], weights * token_weights(tokens)
     # A coil stands for the 3 mm around it.
     around = (coils[..., 1:2] + [-1, 0, 1]).reshape(len(coils), -1)
