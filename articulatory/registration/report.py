@@ -155,7 +155,7 @@ def _write_trajectories(report: Report, mouth: Mouth, recording: Recording, rank
     fitted = Recording(tuple(mouth.coils), times, mouth.coil_positions(pose))
     report.figure(
         plot_trajectories(observed, fitted, phones, legend="fitted"),
-        f"{recording.name}, {rank}. {recording.text}",
+        f"{recording.name}, {rank}. Distances here are in 3D. {recording.text}",
     )
     report.figure(figures.plot_pose(times, pose), f"{recording.name}: the pose.")
 

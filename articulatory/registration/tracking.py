@@ -22,6 +22,7 @@ BIAS = 0.05  # mm² per squared standard deviation from the mean pose
 COHERENCE = 0.2  # mm² per squared standard deviation from the frame before
 MARGIN = 0.04  # share by which a fitted pose keeps inside the limits of the plausible
 HOLDS = (60.0, 2.0)  # how firmly coils hold a tongue that meets a wall, and if that bends it too far
+STEADYING = 1.5  # frames over which dents are smoothed, as a tongue between two walls would tremble
 STIFFENINGS = 16
 BLOCK = 20_000  # frames checked at a time
 
@@ -79,7 +80,7 @@ class Tracker:
     def cleared(self, pose: Floats, jaw: Floats) -> Floats:
         """The poses with the tongue out of teeth, palate and pharynx, as far as it stays plausible."""
         firm, yielding = self._walls
-        dents = firm.cleared(pose, jaw) - pose
+        dents = gaussian_filter1d(firm.cleared(pose, jaw) - pose, STEADYING, axis=0)
         for tried in range(STIFFENINGS):
             if not (wrong := self._implausible(pose + dents, MARGIN / 2)).any():
                 break

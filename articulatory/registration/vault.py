@@ -70,6 +70,9 @@ def estimate_vault(
     organs = [BODY if each.organ == VOWEL else each.organ for each in tokens]
     tops = np.array([above(outline(at, organ), 100) for organ, at in zip(organs, poses, strict=True)])
     tops = tops.reshape(-1, len(depths))
+    # The body may come nearer the hard palate than the soft one, but a velar closes at the back.
+    velar = [each.closes and each.organ == BODY and "palatal" not in describe(each.label) for each in tokens]
+    tops[np.ix_(velar, depths < outlines(mouth).starts["velar"])] = -1e3
     over = tops.max(axis=1) > -100
     tokens = list(compress(tokens, over))
     aims, shares, weights = np.reshape([_expected(each) for each in tokens], (-1, 3)).T
