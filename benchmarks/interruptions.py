@@ -64,6 +64,7 @@ def stopped(command: list[str], fault: str, passed: set[int]) -> tuple[int, str]
         try:
             for stream in (1, 2):
                 os.dup2(said, stream)
+            sys.stdout = os.fdopen(1, "w")
             sys.dont_write_bytecode, files._STARTED = True, time.time()
             files._leftovers.cache_clear()
             sys.addaudithook(strike)

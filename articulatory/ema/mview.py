@@ -9,6 +9,7 @@ import numpy as np
 from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError
 from articulatory.core.timeline import Phone, Timeline, Word
+from articulatory.ema.matlab import read_variables
 from articulatory.ema.recording import Recording, Source, in_three_axes
 
 HASKINS_AXES = "forward,left,up"
@@ -53,18 +54,6 @@ def read_contents(path: Path) -> Recording:
         return read_mview(path).recording
     except ValueError as error:
         raise InputError(f"{path}: {error}.") from error
-
-
-def read_variables(path: Path) -> dict[str, Any]:
-    from scipy.io import loadmat
-
-    with path.open("rb") as file:
-        try:
-            return loadmat(file, simplify_cells=True)
-        except NotImplementedError as error:
-            raise ValueError("it is a MATLAB 7.3 file. Save it again with -v7") from error
-        except Exception as error:  # SciPy has no one exception for a damaged file
-            raise ValueError(f"it is truncated, or not a MATLAB file ({error})") from error
 
 
 def _entries(path: Path) -> list[dict[str, Any]]:

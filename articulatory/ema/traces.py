@@ -8,7 +8,7 @@ from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError
 from articulatory.core.tables import Table, read_table
 from articulatory.ema.axes import DEVICE, MILLIMETRES, axes_matrix, centres
-from articulatory.ema.mview import read_variables
+from articulatory.ema.matlab import read_variables
 from articulatory.ema.recording import MIDLINE_COILS, Recording, placeholders, position_channels
 
 TABLES = (".csv", ".tsv", ".txt", ".dat", ".pal")
