@@ -16,6 +16,7 @@ from articulatory.ema.preprocessing import bridge_gaps
 from articulatory.ema.recording import MIDLINE_COILS
 from articulatory.registration.consonants import APEX, VOWEL, Token, token_weights
 from articulatory.registration.plausibility import pose_precision
+from articulatory.shape.contact import SINK, chunks
 from articulatory.shape.generator.curves import ramp
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.midline import midline
@@ -69,7 +70,13 @@ def apex_turns(mouth: Mouth, pose: Floats, jaw: Floats) -> Floats:
     """(frames, pose weights) what to add to poses that were fitted to the tongue's coils alone."""
     if not mouth.apex:
         return np.zeros_like(pose)
-    return np.outer((_terms(mouth, pose, jaw) @ mouth.apex["rule"]).clip(0, FURTHEST), mouth.apex["turn"])
+    turns = (_terms(mouth, pose, jaw) @ mouth.apex["rule"]).clip(0, FURTHEST)
+    # It stops where it meets ridge or teeth.
+    for block in chunks(np.where(turns > 0, turns, np.nan)[:, None]):
+        gaps = _gaps(mouth, pose[block], np.outer(turns[block], np.linspace(0, 1, 4)))
+        room = np.minimum.accumulate(gaps, axis=1) - np.minimum(gaps[:, :1], 0) + SINK
+        turns[block] *= (room[:, :-1] / np.maximum(-np.diff(room), 1e-6)).clip(0, 1).mean(axis=1)
+    return np.outer(turns, mouth.apex["turn"])
 
 
 def learn_apex(
@@ -85,10 +92,9 @@ def learn_apex(
     speech = _terms(mouth, pose, jaw)[:: 1 + len(pose) // TRIAL_FRAMES]
     rules, costs = _candidates(mouth, speech.mean(axis=0))
     costs += RESTING * ((rules @ speech.T).clip(0, FURTHEST) ** 2).mean(axis=1)
-    lines, turns = outlines(mouth), np.linspace(0, FURTHEST, 11)
+    turns = np.linspace(0, FURTHEST, 11)
     for token, at, opened, weight in zip(tokens, poses, jaws, token_weights(tokens), strict=True):
-        turned = np.insert(at[:, None] + np.outer(turns, mouth.apex["turn"]), 0, 1, axis=2)
-        table = lines.roof.gaps(*(turned @ lines.tongue[TIP][:, None]))[1].min(axis=2).clip(0)
+        table = _gaps(mouth, at, turns[None]).clip(0)
         tried = _terms(mouth, at, opened) @ rules.T
         gaps = np.array([np.interp(each, turns, row) for each, row in zip(tried, table, strict=True)])
         if token.closes or token.organ == APEX:
@@ -99,6 +105,15 @@ def learn_apex(
         costs += 2 * weight * firmness * np.log1p((misses / SCATTER) ** 2)
     likelihoods = np.exp((costs.min() - costs) / 2)
     return replace(mouth, apex=mouth.apex | {"rule": likelihoods @ rules / likelihoods.sum()})
+
+
+def _gaps(mouth: Mouth, pose: Floats, turns: Floats) -> Floats:
+    """(frames, trials) mm from the tip to ridge or teeth, negative inside, for these turns of each pose."""
+    lines = outlines(mouth)
+    tip = lines.tongue[TIP]
+    points, moves = tip[:, :1] + pose @ tip[:, 1:], mouth.apex["turn"] @ tip[:, 1:]
+    turned = points[:, :, None] + turns[..., None] * moves[:, None, None]
+    return lines.roof.gaps(*turned.astype(np.float32))[1].min(axis=2)
 
 
 def _candidates(mouth: Mouth, mean: Floats) -> tuple[Floats, Floats]:
