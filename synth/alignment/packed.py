@@ -10,6 +10,7 @@ from articulatory.core.arrays import Floats
 from articulatory.core.errors import EnvironmentFault, InputError, needing_extras
 from articulatory.core.files import PathLike
 from articulatory.core.timeline import Spoken, Timeline
+from articulatory.core.timing import FRAME_RATE
 from synth.audio.files import resample
 from synth.folders import KINDS, manifest_path, opening
 
@@ -28,9 +29,12 @@ class PackedAligner:
         """None if it cannot, as for a voice unlike the one speaker's that it knows."""
         try:
             with needing_extras("train"):
+                from synth.alignment.phone_models import check_size
                 from synth.alignment.trained import Aligner
                 from synth.audio.analysis import analyse, pitch_range
 
+            # Before the analysis, which would take minutes and gigabytes.
+            check_size(len(samples) * FRAME_RATE // rate, sum(len(ways[0]) for _, ways in spoken))
             samples = resample(samples, rate, self.sample_rate)
             frames = analyse(samples, self.sample_rate, pitch_range([samples], self.sample_rate))
             return Aligner.load(self.path).align(frames, spoken, text)

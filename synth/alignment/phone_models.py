@@ -17,7 +17,7 @@ from synth.models.hmm.gaussians import Gaussians, statistics
 from synth.models.hmm.parameters import STATES
 from synth.symbols.accents import nearest
 
-LARGEST_SEARCH = 2.5e8  # frames times states, six bytes each: about two minutes of speech
+LARGEST_SEARCH = 5e8  # frames times states, three bytes each: about three minutes of speech
 PRIOR_FRAMES = 10  # of the whole corpus, which keep a rare phone's Gaussians broad
 MISFIT_WINDOW = FRAME_RATE // 2
 SHORTEST_PAUSE = 30  # frames; a shorter silence may be the closure of a stop
@@ -58,11 +58,7 @@ class PhoneModels:
 
     def search(self, features: Floats, graph: PronunciationGraph) -> StatePath | None:
         """The likeliest path, or None if the recording is too short to hold the phones."""
-        if len(features) * len(graph.phones) * STATES > LARGEST_SEARCH:
-            raise InputError(
-                f"{len(features) / FRAME_RATE:.0f} s with {len(graph.phones)} phones is too much to align "
-                "at once. Cut the recording and its transcript into sentences."
-            )
+        check_size(len(features), len(graph.phones))
         likelihoods = (statistics(features) @ self.gaussians.coefficients.T).reshape(
             len(features), -1, STATES
         )
@@ -83,6 +79,14 @@ class PhoneModels:
             frames,
             np.where(units[nodes] == pause, kind_of_pause, states),
             float(np.convolve(shortfall, np.ones(MISFIT_WINDOW)).max() / MISFIT_WINDOW),
+        )
+
+
+def check_size(frames: int, phones: int) -> None:
+    if frames * phones * STATES > LARGEST_SEARCH:
+        raise InputError(
+            f"{frames / FRAME_RATE:.0f} s with {phones} phones is too much to align "
+            "at once. Cut the recording and its transcript into sentences."
         )
 
 

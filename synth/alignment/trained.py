@@ -40,7 +40,8 @@ SETTLING_REACH = 2  # and one that the first pass has found
 FLAT_START_ITERATIONS = 8
 FLAT_START_UTTERANCES = 300
 MISFIT_LIMIT = 2.2  # times the corpus's median
-LEAST_USUAL_MISFIT = 2.0  # people's speech has about 5; in synthetic speech the median can be near 0
+# People's speech has about this. A small or synthetic corpus fits itself far better than any new sentence.
+LEAST_USUAL_MISFIT = 5.0
 SPAN = 3  # frames between those that the first pass takes deltas over
 FEATURE_GAIN = 10  # lifts the smallest delta well above the variance floor
 

@@ -9,7 +9,7 @@ from articulatory.core.files import write_arrays
 from articulatory.core.timeline import Phone, Spoken, Timeline, Word
 from benchmarks.alignment import boundary_errors
 from synth.alignment.graph import PAUSE_COST, VARIANT_COST, PronunciationGraph, viterbi
-from synth.alignment.trained import Aligner, train_aligner
+from synth.alignment.trained import MISFIT_LIMIT, Aligner, train_aligner
 from synth.audio.analysis import analyse
 from synth.corpora.corpus import CorpusSettings, load_audio, transcribe
 from synth.corpora.layouts import find_utterances
@@ -158,3 +158,13 @@ def test_three_minutes_of_real_speech_align_near_the_supplied_labels(data):
         [boundary_errors(aligner.align(*corpus[at]), read_labels(utterances[at].labels)) for at in range(20)]
     )
     assert np.mean(np.abs(errors) <= 0.05) > 0.85
+
+
+def test_sixteen_sentences_are_enough_to_judge_most_new_ones(data):
+    corpus = [
+        (analyse(load_audio(each, 16_000), 16_000, (110, 400)), transcribe(each.text, CorpusSettings()))
+        for each in find_utterances(data / "arctic/slt", "folder")[100:124]
+    ]
+    aligner, new = train_aligner(corpus[:16]), corpus[16:]
+    assert sum(aligner.misfit(*pair) > MISFIT_LIMIT for pair in new) <= 1
+    assert sum(aligner.misfit(new[at][0], new[at - 1][1]) <= MISFIT_LIMIT for at in range(len(new))) <= 1
