@@ -62,10 +62,8 @@ def viterbi(
     frames, (phones, states) = likelihoods.shape[1], rows.shape
     totals = np.zeros((len(likelihoods), frames + 1))
     np.cumsum(likelihoods, axis=1, dtype=float, out=totals[:, 1:])
-    gains, best = np.empty((phones, states, frames), np.float32), np.empty(frames)
-    leaving = np.full(
-        (phones + 1, frames + 1), -np.inf
-    )  # the best score with which a phone ends at each time
+    record = np.empty((phones, states, frames), bool)  # whether the gain is the highest so far
+    leaving = np.full((phones + 1, frames + 1), -np.inf)  # the best score of a phone that ends at each time
     leaving[START, 0] = 0
     for phone, (models, cost) in enumerate(zip(rows.tolist(), graph.cost.tolist(), strict=True)):
         score = leaving[graph.before[phone][0]]
@@ -73,9 +71,10 @@ def viterbi(
             score = np.maximum(score, leaving[source])
         score = score - cost if cost else score
         for state, model in enumerate(models):
-            gains[phone, state] = np.subtract(score[:-1], totals[model, :-1], out=best)
-            score = leaving[phone]
-            np.add(np.fmax.accumulate(best), totals[model, 1:], out=score[1:])
+            gains = score[:-1] - totals[model, :-1]
+            best, score = np.fmax.accumulate(gains), leaving[phone]
+            np.equal(gains, best, out=record[phone, state])
+            np.add(best, totals[model, 1:], out=score[1:])
 
     ways = range(phones) if open_end else graph.before[-1]
     path = np.empty((2, frames if leaving[ways, -1].max() > -np.inf else 0), int)
@@ -83,7 +82,7 @@ def viterbi(
     while time:
         phone = max(ways, key=leaving[:, time].__getitem__)
         for state in reversed(range(states)):
-            stop, time = time, int(gains[phone, state, :time].argmax())
+            stop, time = time, time - 1 - int(record[phone, state, time - 1 :: -1].argmax())
             path[0, time:stop], path[1, time:stop] = phone, state
         ways = graph.before[phone]
     return path[0], path[1]

@@ -12,8 +12,8 @@ from articulatory.core.timeline import Phone, Word
 
 # In nats. `benchmarks.mismatch` shows their effect.
 LIMIT = 140.0  # of the shortfall in goodness of pronunciation, summed over any stretch
-# Added per e-fold of words past a sentence's: a long text has more chances to pass the limit by accident.
-ALLOWANCE = 15.0
+# Added per e-fold of words past a sentence's. In a long reading a slip of a word or two is only warned of.
+ALLOWANCE = 70.0
 SLACK = 4.0  # a frame; in clear speech, less than its better stretches have by this much is a shortfall too
 PAUSE_PAR = 2.0  # a frame; a pause takes the best of several states, and would hide a few words
 LONG_PAUSE_PAR = -2.5  # music fits silence badly, and speech worse still

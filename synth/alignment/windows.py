@@ -17,6 +17,7 @@ from synth.alignment.triphones import Fit, best_fit, units
 WINDOW = 1600  # frames; the time for each of them grows with their number
 # How far a search that has lost its place looks for it, in the frames that the words need at the least.
 BACK, AHEAD = 3 * WINDOW, 5 * WINDOW
+USUAL_SHARE, SPARE = 0.55, 4  # of the most words that a window can hold; more are tried if so few are left
 HELD = 12  # pieces that may yet turn out to hold no words
 CLEAR, EVIDENCE = 3.2, 500.0  # goodness of pronunciation of words that surely fit: a frame, and in all
 SYLLABLES, UNLIKE_A_PAUSE = 50, -2.5  # over so many frames, clear speech fits a pause worse than this
@@ -75,10 +76,15 @@ class _Search:
         self.needed = np.cumsum([0, *lengths]) * STATES  # frames before each word, at the least
 
     def onward(self, window: slice, word: int) -> Piece:
-        bands = self.spectra.bands[window]
-        stop = np.searchsorted(self.needed, self.needed[word] + len(bands), "right")
-        ends = window.stop == len(self.spectra.times) and stop > len(self.words)
-        return self._piece(best_fit(bands, self.words[word:stop], open_end=not ends), word, window)
+        bands, last = self.spectra.bands[window], window.stop == len(self.spectra.times)
+        for share in (1,) if last else (USUAL_SHARE, 1):
+            stop = np.searchsorted(self.needed, self.needed[word] + share * len(bands), "right")
+            words = self.words[word:stop]
+            found = best_fit(bands, words, open_end=not last or stop <= len(self.words))
+            reached = max(phone.word or 0 for phone in found.phones[: found.nodes[-1] + 1])
+            if stop > len(self.words) or reached < len(words) - SPARE:
+                break
+        return self._piece(found, word, window)
 
     def around(self, window: slice, earliest: int, word: int, pause_gop: Floats) -> Piece:
         """From any word near this one. `pause_gop` tells speech from music in the window's first frames."""

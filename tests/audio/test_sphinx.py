@@ -183,6 +183,14 @@ def test_a_missing_paragraph_is_named_and_can_be_passed_over(reading, lacking):
     assert timeline.frames().min() >= 1
 
 
+def test_a_slip_in_a_long_reading_is_only_warned_of(reading, caplog):
+    samples, spoken, _ = joined(reading)
+    align(samples, 16000, spoken)
+    assert not caplog.text
+    align(samples, 16000, spoken[:80] + say("huge") + spoken[80:])
+    assert re.search("may not match .* huge", caplog.text)
+
+
 def test_a_much_shorter_vocal_tract_gives_the_same_times(slt, plain):
     np.testing.assert_allclose(starts(align(slt[3], 20000, say(TEXTS[3]))) * 1.25, starts(plain), atol=0.05)
 
