@@ -6,6 +6,8 @@ from articulatory.core.errors import InputError
 from synth import Synthesizer
 from synth.alignment.transcripts import without_tags
 from synth.audio.files import read_audio
+from synth.cli.main import main
+from synth.labels.reader import read_labels
 from synth.listening.animate import animate
 
 TEXT = "Look at the tip of the tongue, and then at the lips."
@@ -19,6 +21,14 @@ def synthesizer():
 @pytest.fixture(scope="module")
 def speech(synthesizer):
     return synthesizer.say(TEXT)
+
+
+def test_the_command_reads_a_text_from_a_file(speech, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    speech.save("said.wav")
+    (tmp_path / "said.txt").write_text(TEXT.replace(", ", ",\r\n"), "utf-16")
+    assert not main(["animate", "said.wav", "--text-file", "said.txt", "-o", "found.TextGrid"])
+    assert [word.label for word in read_labels("found.TextGrid").words] == [one.label for one in speech.words]
 
 
 def words_only(path, words, delay=0):
