@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,11 @@ def worst_stretch(piece: Piece) -> tuple[float, slice]:
     """The highest sum of the frames' shortfalls, and where it lies."""
     in_pause = piece.words < 0
     speech, usual = piece.gop[~in_pause], 0.0
+    in_noise = 0.0, slice(0, 1)
+    if len(speech) and speech.sum() < piece.pause_gop[~in_pause].sum():
+        # Noise fits every phone alike, so no stretch stands out.
+        first, last = np.flatnonzero(~in_pause)[[0, -1]].tolist()
+        in_noise = LIMIT + len(speech), slice(first, last + 1)
     if len(speech) >= STRETCH:
         usual = np.quantile(np.convolve(speech, np.ones(STRETCH) / STRETCH, "valid"), 0.75)
     runs = np.diff(np.flatnonzero(np.diff(in_pause)) + 1, prepend=0, append=len(piece.gop))
@@ -45,7 +51,7 @@ def worst_stretch(piece: Piece) -> tuple[float, slice]:
     totals = np.cumsum(np.append(0, par - piece.gop))
     stop = int((totals - np.minimum.accumulate(totals))[1:].argmax()) + 1
     start = int(totals[:stop].argmin())
-    return float(totals[stop] - totals[start]), slice(start, stop)
+    return max((float(totals[stop] - totals[start]), slice(start, stop)), in_noise, key=itemgetter(0))
 
 
 def check_piece(piece: Piece, words: Sequence[Word]) -> None:

@@ -14,7 +14,7 @@ from articulatory.core.timeline import Phone, Pronunciation
 from synth.alignment.acoustic_model import english_model
 from synth.alignment.graph import START, PronunciationGraph, viterbi
 from synth.alignment.mfcc import features
-from synth.symbols.accents import nearest
+from synth.symbols.accents import INVENTORY, nearest
 
 # What the model hears in each phone. Where it has no one unit, two share the phone.
 UNITS = {
@@ -26,6 +26,7 @@ UNITS = {
     "ʊə": "UH AH", "ɫ": "L", "l̩": "AH L", "m̩": "AH M", "n̩": "AH N", "ʍ": "W", "ɾ": "D", "ʔ": "T",
     "e": "EY", "o": "OW", "a": "AA", "r": "R", "x": "HH", "ts": "T S", "dz": "D Z", "pf": "P F",
 }  # fmt: skip
+ENGLISH = {PAUSE}.union(*INVENTORY.values())
 SILENCE, NOISE = "SIL", "+NSN+"
 WARPS = (0.92, 1.0, 1.08, 1.17, 1.26, 1.36)  # from a long vocal tract to a child's
 WARP_FRAMES = 80  # on which they are compared
@@ -102,6 +103,9 @@ def best_fit(
     nodes, states = viterbi(likelihoods + stay, rows, graph, open_end=open_end)
     path = rows[nodes, states]
     gop = np.where(np.isin(path, filler), quiet, likelihoods[path, np.arange(len(path))])
+    # The model cannot judge a phone that English lacks.
+    foreign = np.array([phone.label not in ENGLISH for phone in plain.phones])[origins[nodes]]
+    gop[foreign] = gop[foreign].clip(0)
     return Fit(plain.phones, origins[nodes], gop, quiet)
 
 

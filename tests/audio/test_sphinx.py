@@ -122,6 +122,7 @@ def test_the_error_quotes_the_wrong_part_of_a_long_text(slt, monkeypatch):
         (np.zeros(16000), "silent"),
         (np.arange(9) / 9, "too short"),
         (np.sin(np.arange(16000)), "does not match"),
+        (np.random.default_rng(0).normal(0, 0.1, 48000), "does not match"),
     ],
 )
 def test_audio_without_speech_is_an_error(samples, cause):
