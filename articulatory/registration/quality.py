@@ -46,7 +46,7 @@ def stop_gaps(recording: Recording, mouth: Mouth, pose: Floats) -> tuple[Ints, F
     stops = [each for each in consonants(recording) if each.closes and (lips or each.organ != LIPS)]
     if not stops:
         return np.empty(0, int), np.empty(0)
-    spans = [np.arange(len(pose))[each.frames] for each in stops]
+    spans = [np.arange(*each.frames.indices(len(pose))) for each in stops]
     frames, starts = np.concatenate(spans), np.cumsum([0, *map(len, spans[:-1])])
     channels = {POSE: Channel(pose, "inferred")} | track_face(recording, mouth, pose, partial=False)
     cut = {name: each._replace(values=each.values[frames]) for name, each in channels.items()}
