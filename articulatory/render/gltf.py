@@ -4,6 +4,7 @@ The JSON is kept as it is, so that whatever this module does not know survives.
 """
 
 import json
+import math
 import struct
 from base64 import b64decode
 from collections.abc import Iterator
@@ -18,7 +19,17 @@ VERTEX_DATA, INDEX_DATA = 34962, 34963
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
-LARGEST = 1 << 30  # bytes of one array or view
+LARGEST = 1 << 30  # bytes, unpacked
+CUT_SHORT = "the file is cut short. Copy or export it again."
+# Keys whose values are indices, or lists or tables of them, and the lists that they point into.
+REFERENCES = {
+    **dict.fromkeys(
+        ("attributes", "targets", "indices", "inverseBindMatrices", "input", "output"), "accessors"
+    ),
+    **dict.fromkeys(("nodes", "children", "joints", "node"), "nodes"),
+    **{name: f"{name}s" for name in ("bufferView", "buffer", "material", "skin", "scene")},
+    "mesh": "meshes",
+}
 
 
 class Gltf:
@@ -31,8 +42,11 @@ class Gltf:
         """Views that are compressed with meshopt come out plain, which every importer reads."""
         if content[:8] != b"glTF\2\0\0\0":
             raise InputError("this is not binary glTF 2.0. Export the character as .glb or .vrm.")
+        if len(content) < max(int.from_bytes(content[8:12], "little"), 20):
+            raise InputError(CUT_SHORT)
         end = 20 + struct.unpack_from("<I", content, 12)[0]
-        tree = json.loads(content[20:end])
+        tree = json.loads(content[20:end], parse_constant=_finite, parse_float=_finite)
+        _check(tree)
         gltf, buffers = cls(tree), []
         for buffer in tree.get("buffers", []):
             uri = buffer.get("uri")
@@ -46,10 +60,10 @@ class Gltf:
             )
             source = packed or view
             data = buffers[source["buffer"]][source.get("byteOffset", 0) :][: source["byteLength"]]
-            if len(data) < source["byteLength"] or (
-                packed and packed["count"] * packed["byteStride"] > LARGEST
-            ):
-                raise InputError("the file is cut short. Copy or export it again.")
+            if len(data) < source["byteLength"]:
+                raise InputError(CUT_SHORT)
+            if len(gltf.data) + (packed["count"] * packed["byteStride"] if packed else len(data)) > LARGEST:
+                raise InputError("it holds more than 1 GB. Export it with smaller textures or fewer meshes.")
             if packed:
                 with needing_extras("meshopt"):
                     from meshopt import decode_gltf_buffer
@@ -66,8 +80,8 @@ class Gltf:
         """An accessor as (count, width). Normalized integers become fractions."""
         accessor = self.tree["accessors"][index]
         count, width, kind = accessor["count"], WIDTHS[accessor["type"]], accessor["componentType"]
-        if 4 * count * width > LARGEST:
-            raise ValueError("an array is too large")
+        if count > len(self.data):
+            raise ValueError("an array is longer than the file")
         values = np.zeros((count, width), COMPONENTS[kind])
         if "bufferView" in accessor:
             values[:] = self._rows(accessor, kind, count, width)
@@ -86,18 +100,16 @@ class Gltf:
 
     def nodes(self) -> Iterator[tuple[int, Floats]]:
         """Each node of the scene, with its (4, 4) matrix to the world."""
-        from trimesh.transformations import quaternion_matrix
-
-        waiting = [(root, np.eye(4)) for root in self.scene.get("nodes", [])]
-        for _ in self.tree.get("nodes", []):  # bounded, should the nodes form a loop
-            if not waiting:
-                break
+        waiting, seen = [(root, np.eye(4)) for root in self.scene.get("nodes", [])], set()
+        while waiting:
             index, parent = waiting.pop()
+            if index in seen:
+                raise ValueError(f"node {index} is in the scene twice")
+            seen.add(index)
             node = self.tree["nodes"][index]
-            local = quaternion_matrix(np.roll(node.get("rotation", [0, 0, 0, 1]), 1))
-            local[:3] = np.column_stack(
-                [local[:3, :3] * node.get("scale", 1), node.get("translation", [0] * 3)]
-            )
+            local = np.eye(4)
+            local[:3, :3] = _rotation(np.array(node.get("rotation", [0, 0, 0, 1]))) * node.get("scale", 1)
+            local[:3, 3] = node.get("translation", 0)
             world = parent @ (np.reshape(node["matrix"], (4, 4)).T if "matrix" in node else local)
             waiting += [(child, world) for child in node.get("children", [])]
             yield index, world
@@ -149,3 +161,39 @@ class Gltf:
         chunks = [struct.pack("<I4s", len(text), b"JSON"), text]
         chunks += [struct.pack("<I4s", len(self.data), b"BIN\0"), bytes(self.data)]
         return b"".join([struct.pack("<4sII", b"glTF", 2, 12 + sum(map(len, chunks))), *chunks])
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text} is not a number")
+    return number
+
+
+def _check(tree: dict[str, Any]) -> None:
+    """The lists that may be added to, and the indices into them. Python would count -1 from the end."""
+
+    def visit(value: Any, key: str) -> None:
+        if key in ("extras", "extensions"):
+            return
+        if isinstance(value, list):
+            for item in value:
+                visit(item, key)
+        elif isinstance(value, dict):
+            for name, item in value.items():
+                visit(item, key if key in ("attributes", "targets") else name)
+        elif key in REFERENCES and not (type(value) is int and 0 <= value < len(tree[REFERENCES[key]])):
+            raise ValueError(f"{key}: {value!r} is not one of its {REFERENCES[key]}")
+
+    for kind in {*REFERENCES.values(), "animations"} & tree.keys():
+        if not (isinstance(tree[kind], list) and all(isinstance(item, dict) for item in tree[kind])):
+            raise ValueError(f"{kind} is not a list of objects")
+    if not isinstance(tree["asset"], dict):
+        raise ValueError("asset is not an object")
+    visit(tree, "")
+
+
+def _rotation(quaternion: Floats) -> Floats:
+    """(3, 3) for x, y, z and w. One of no length turns nothing."""
+    x, y, z, w = quaternion / (np.linalg.norm(quaternion) or 1)
+    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
+    return np.eye(3) + 2 * w * cross + 2 * cross @ cross

@@ -53,11 +53,7 @@ def shared_mouth(clip: Clip) -> Gltf:
     if head:
         ours = np.eye(4)
         ours[:3, :3] = TO_GLTF / METRES
-        node["matrix"] = (
-            _without_shear(np.linalg.inv(head.worlds[head.bone]) @ head.survey.to_world @ ours)
-            .T.ravel()
-            .tolist()
-        )
+        node["matrix"] = _without_shear(head.to_bone @ ours).T.ravel().tolist()
         gltf.tree["nodes"][head.bone].setdefault("children", []).append(index)
         shade = np.interp(base[:, 1:2], *SHADE).repeat(3, axis=1)
         gltf.tree["meshes"][-1]["primitives"][0]["attributes"]["COLOR_0"] = gltf.add(shade, VERTEX_DATA)

@@ -21,6 +21,7 @@ ADDED = "tonguesynth_tongue"  # the name of our tongue's node
 HARMLESS = re.compile(r"VRM.*|\w+_(materials|texture|lights|animation|node|xmp)_.*|KHR_mesh_quantization")
 NUDGES = {"up": (0.0, -30, 30), "forward": (0.0, -30, 30), "size": (1.0, 0.3, 3)}  # default, least, most
 TRIANGLES = 4
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError, struct.error)
 
 
 class Part(NamedTuple):
@@ -40,35 +41,40 @@ class Head:
     def __init__(self, path: PathLike, fit: str | None = None) -> None:
         self.nudges, renamed = _parse_fit(fit or "")
         content = Path(path).read_bytes()
-        with naming(path):
+        with naming(path), np.errstate(over="raise", invalid="raise", divide="raise"):
             try:
-                self.gltf = Gltf.decode(content)
-                self._check()
-                self.controls = find_controls(self.gltf.tree, renamed)
-                self.worlds = dict(self.gltf.nodes())
-                self.parts = list(self._parts())
+                self._read(content, renamed)
             except (InputError, EnvironmentFault):
                 raise
-            except (ValueError, LookupError, TypeError, AttributeError, RuntimeError, struct.error) as error:
+            except DAMAGE as error:
                 raise InputError(f"the glTF is damaged ({error!r}). Export it again.") from error
-            if not self.parts:
-                raise InputError("no mesh in its scene moves with the mouth's targets. Export it again.")
-            starts = np.cumsum([0, *(part.shapes.shape[1] for part in self.parts)])
-            faces = [
-                start + (part.faces[:, ::-1] if part.mirrored else part.faces)
-                for part, start in zip(self.parts, starts, strict=False)
-            ]
-            shapes = np.concatenate([part.shapes for part in self.parts], axis=1)
-            opener = next(name for name in OPENERS if name in self.controls)
-            self.survey = survey(shapes, np.concatenate(faces), tuple(self.controls), opener)
+
+    def _read(self, content: bytes, renamed: dict[str, str]) -> None:
+        self.gltf = Gltf.decode(content)
+        self._check()
+        self.controls = find_controls(self.gltf.tree, renamed)
+        self.worlds = dict(self.gltf.nodes())
+        self.parts = list(self._parts())
+        if not self.parts:
+            raise InputError("no mesh in its scene moves with the mouth's targets. Export it again.")
+        starts = np.cumsum([0, *(part.shapes.shape[1] for part in self.parts)])
+        faces = [
+            start + (part.faces[:, ::-1] if part.mirrored else part.faces)
+            for part, start in zip(self.parts, starts, strict=False)
+        ]
+        shapes = np.concatenate([part.shapes for part in self.parts], axis=1)
+        opener = next(name for name in OPENERS if name in self.controls)
+        self.survey = survey(shapes, np.concatenate(faces), tuple(self.controls), opener)
         self.rig = self.survey.rig
         carriers = np.concatenate([part.carriers for part in self.parts])
         self.bone = Counter(carriers[self.survey.nose].tolist()).most_common(1)[0][0]
+        self.to_bone = np.linalg.inv(self.worlds[self.bone]) @ self.survey.to_world
+        self.gains = {control: self._gains(control) for control in self.controls}
 
-    def gains(self, control: str) -> dict[str, float]:
+    def _gains(self, control: str) -> dict[str, float]:
         """The names of the targets that make a control, with their weights when it is at 1."""
         return {
-            target_names(self.gltf.tree, mesh)[at]: gain
+            target_names(self.gltf.tree, mesh)[at]: float(gain)
             for (mesh, at), gain in self.controls[control].items()
         }
 
@@ -76,12 +82,8 @@ class Head:
         """The file's own, but 0 for the targets that speech moves."""
         content = self.gltf.tree["nodes"][node]
         mesh = self.gltf.tree["meshes"][content["mesh"]]
-        weights = np.array(
-            content.get("weights")
-            or mesh.get("weights")
-            or [0] * len(mesh["primitives"][0].get("targets", [])),
-            float,
-        )
+        count = len(mesh["primitives"][0].get("targets", []))
+        weights = np.array(content.get("weights") or mesh.get("weights") or [0] * count, float).reshape(count)
         weights[[at for binds in self.controls.values() for own, at in binds if own == content["mesh"]]] = 0
         return weights
 
@@ -93,6 +95,8 @@ class Head:
                     f"it needs {name}, which cannot be read here. Export it without that. "
                     "This undoes compression: npx @gltf-transform/cli copy IN.glb OUT.glb"
                 )
+        if not isinstance(tree.get("extensions", {}).get("VRM", {}).get("materialProperties") or [], list):
+            raise ValueError("materialProperties is not a list")
         if any(node.get("name") == ADDED for node in tree.get("nodes", [])):
             raise InputError("it has our tongue already. Give the original character.")
 
@@ -122,7 +126,7 @@ class Head:
                 shapes = np.einsum("vij,svj->svi", matrices[:, :3, :3], shapes)
                 shapes[0] += matrices[:, :3, 3]
                 corners = gltf.read(primitive["indices"]) if "indices" in primitive else np.arange(count)
-                if corners.max() >= count or not np.isfinite(shapes).all():
+                if corners.min() < 0 or corners.max() >= count or not np.isfinite(shapes).all():
                     raise ValueError("a mesh lacks some of its vertices")
                 faces = corners.astype(int).reshape(-1, 3)
                 yield Part(index, number, faces, shapes, carriers, np.linalg.det(matrices[0]) < 0)

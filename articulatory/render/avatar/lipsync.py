@@ -24,7 +24,7 @@ def blendshapes(clip: Clip, times: Floats) -> dict[str, Floats]:
     rig = clip.head.rig if clip.head else standard_rig()
     tracks: dict[str, Floats] = {}
     for control, track in zip(rig.controls, solve(rig, clip.tongue, times).T, strict=True):
-        gains = clip.head.gains(control) if clip.head else dict.fromkeys(standard_names(control), 1)
+        gains = clip.head.gains[control] if clip.head else dict.fromkeys(standard_names(control), 1)
         tracks |= {name: (tracks.get(name, 0) + gain * track).clip(0, 1) for name, gain in gains.items()}
     return tracks
 
@@ -34,7 +34,7 @@ def movement(clip: Clip) -> dict[str, Any]:
     return {
         "frame_rate": KEY_RATE,
         "blendshapes": {name: _short(track, 3) for name, track in blendshapes(clip, times).items()},
-        "pose": [_short(row, 2) for row in resampled(clip.tongue.pose, clip.tongue, times)],
+        "pose": _short(resampled(clip.tongue.pose, clip.tongue, times), 2),
     }
 
 
@@ -55,5 +55,7 @@ def write(clip: Clip, path: Path) -> None:
     path.write_text(text, "utf-8", errors="replace")
 
 
-def _short(values: Floats, decimals: int) -> list[float]:
-    return [value or 0 for value in values.round(decimals).tolist()]
+def _short(values: Floats, decimals: int) -> list:
+    """JSON writes the integer 0 shorter than 0.0 or -0.0."""
+    rounded = values.round(decimals)
+    return np.where(rounded == 0, 0, rounded.astype(object)).tolist()

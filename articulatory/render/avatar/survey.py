@@ -25,7 +25,7 @@ CLEFT = 0.5  # how far behind both lips a point is seen between them, in the uni
 
 def survey(shapes: Floats, faces: Ints, controls: tuple[str, ...], opener: str) -> "Survey":
     for up in (1, 2, 0):  # glTF asks for y, but not every exporter keeps to that
-        with suppress(ValueError, IndexError):
+        with suppress(ValueError, IndexError, ArithmeticError):
             return Survey(shapes, faces, controls, opener, up)
     raise InputError(
         f"its lips cannot be found: {opener} does not part them. "
@@ -210,11 +210,11 @@ class Survey:
 
 def _pieces(vertices: Floats, faces: Ints) -> Ints:
     """(faces,) the connected piece of each. Vertices that were split along a texture's seam are one."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     grid = np.rint(vertices / (1e-5 * np.ptp(vertices, axis=0).max()))
     welded = np.unique(grid, axis=0, return_inverse=True)[1].reshape(-1)[faces]
-    edges = (welded.ravel(), np.roll(welded, 1, axis=1).ravel())
-    graph = coo_array((np.ones(faces.size), edges), shape=(len(vertices),) * 2)
-    return connected_components(graph, directed=False)[1][welded[:, 0]]
+    roots = np.arange(len(vertices))  # as SciPy's connected_components, whose import takes longer than `say`
+    while np.ptp(corners := roots[welded], axis=1).any():
+        np.minimum.at(roots, corners, corners.min(axis=1, keepdims=True))
+        while (roots != roots[roots]).any():
+            roots = roots[roots]
+    return corners[:, 0]
