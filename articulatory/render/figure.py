@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.backends.backend_svg import RendererSVG
-from matplotlib.image import imsave
 from matplotlib.transforms import Bbox
+from PIL import Image
 
 from articulatory.core.errors import InputError
 from articulatory.core.timing import FRAME_RATE
@@ -45,8 +45,8 @@ def write(clip: Clip, path: Path) -> None:
         scale = DOTS_PER_INCH / 72
         pixels = RendererAgg(round(scale * width), round(scale * height), 72)
         _draw(clip, pixels, width, height, scale)
-        picture = np.asarray(pixels.buffer_rgba())
-        imsave(path, picture, format="png", dpi=DOTS_PER_INCH, pil_kwargs={"compress_level": 3})
+        picture = Image.fromarray(np.asarray(pixels.buffer_rgba())).convert("RGB")
+        picture.save(path, "png", dpi=(DOTS_PER_INCH, DOTS_PER_INCH), compress_level=3)
 
 
 def _frames(clip: Clip) -> list[int]:
