@@ -6,7 +6,6 @@ OUT gets pictures to look at.
 
 import json
 import re
-import shutil
 import subprocess
 import sys
 import threading
@@ -22,6 +21,7 @@ from scipy.spatial import KDTree
 from articulatory.render.avatar.head import Head
 from articulatory.render.avatar.lipsync import KEY_RATE
 from articulatory.tract.measures import measure
+from benchmarks import browsers
 from benchmarks.avatars import READY_PLAYER_ME, SCANNED, Played
 from benchmarks.heads import scanned_head
 from synth import Synthesizer
@@ -174,8 +174,7 @@ def stream(heads, out):
 
     text = " ".join((ROOT / "benchmarks" / "sentences" / "test.txt").read_text().splitlines()[:45])
     with examples(heads / "ready-player-me" / "brunette-t.glb") as address, sync_playwright() as playwright:
-        flags = ["--enable-unsafe-swiftshader", "--disable-background-networking"]
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()
+        page = browsers.launch(playwright, "chromium").new_page()
         page.add_init_script(TAP)
         page.goto(f"{address}/avatar.html")
         page.locator("button:enabled").wait_for(timeout=120_000)

@@ -9,6 +9,7 @@ from articulatory.core.arrays import Floats
 from articulatory.shape.midline import along, arc_lengths
 
 SPACING = 0.6  # mm between the points of a finished line
+TOLERANCE, REACH = 0.03, 3  # mm by which thinning may move a line, with weights of about this size
 
 
 def beside(point: Floats, *offsets: tuple[float, float] | Floats) -> Floats:
@@ -50,6 +51,18 @@ def smooth(line: Floats, *, closed: bool = False) -> Floats:
         weights = cuts if closed else np.concatenate([weights[:1], cuts[:-2], weights[-1:]])
     spaced = np.unique(arc_lengths(weights @ line[:, 0]) // SPACING, return_index=True)[1]
     return np.tensordot(weights[spaced], line.astype(np.float32), 1)
+
+
+def thinned(line: Floats) -> Floats:
+    """Without the points that lie on the way between their neighbours, however the line moves."""
+    for _ in range(2):
+        before, middle, after = line[:-2:2], line[1:-1:2], line[2::2]
+        steps = np.diff(arc_lengths(line[:, 0]))[: 2 * len(middle)].reshape(-1, 2)
+        chord = before + (after - before) * (steps[:, 0] / (steps.sum(axis=1) + 1e-9))[:, None, None]
+        errors = np.linalg.norm(middle - chord, axis=2)
+        is_needless = errors[:, 0] + REACH * np.linalg.norm(errors[:, 1:], axis=1) < TOLERANCE
+        line = np.delete(line, 1 + 2 * np.flatnonzero(is_needless), axis=0)
+    return line
 
 
 def _along(line: Floats, positions: Floats, at: Floats) -> Floats:

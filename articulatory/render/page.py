@@ -7,6 +7,7 @@ from base64 import b64encode
 from functools import cache
 from html import escape
 from importlib.resources import files
+from itertools import takewhile
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -87,6 +88,7 @@ def page_data(clip: Clip) -> dict[str, Any]:
         "words": [vars(word) for word in clip.words if word.label],
         "colours": COLOURS,
         "sliders": scene.sliders,
+        "slidersKeepContact": bool(clip.tongue.shape().traits),  # only our generated models are built to
         "weights": _pack(scene.weights.T, 0.002),
         "measured": _pack(measured.T, 0.02),
         "missing": MISSING,
@@ -160,12 +162,14 @@ def _readings(clip: Clip) -> dict[str, Any]:
 
 def _solid(scene: Scene, section: Section) -> dict[str, Any]:
     model = solid.Solid(scene, section.head)
+    surfaces, skin = model.surfaces.values(), model.surfaces["face"]
     return {
         "surfaces": {
             name: _shape(scene, surface.body.modes, PRECISION * (1 if name == "tongue" else 2))
             for name, surface in model.surfaces.items()
         },
         "faces": _pack(model.body.faces.T, 1),
+        "skin": sum(len(each.body.faces) for each in takewhile(lambda each: each is not skin, surfaces)),
         "looks": {look: _pack(shown, 1) for look, shown in model.shown.items()},
         "paint": _pack(model.paint.T, 0.004),
         "matcap": _pack(np.moveaxis(matcap(MATCAP_SIZE), -1, 0) * 255, 1),

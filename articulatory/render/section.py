@@ -7,7 +7,7 @@ import numpy as np
 from articulatory.core.arrays import Floats
 from articulatory.render.head import Head
 from articulatory.render.lighting import COLOURS
-from articulatory.render.lines import beside, evenly, free_edge, furthest, smooth
+from articulatory.render.lines import beside, evenly, free_edge, furthest, smooth, thinned
 from articulatory.render.scene import Scene
 
 
@@ -65,9 +65,8 @@ class Section:
 
 
 def _layer(controls: Floats, fill: str | None, stroke: str | None = "ink", width: float = 0.45) -> Layer:
-    return Layer(
-        smooth(controls, closed=bool(fill)), fill and COLOURS[fill], stroke and COLOURS[stroke], width
-    )
+    line = thinned(smooth(controls, closed=bool(fill)))
+    return Layer(line, fill and COLOURS[fill], stroke and COLOURS[stroke], width)
 
 
 def _contact_pairs(head: Head) -> list[tuple[Floats, Floats]]:

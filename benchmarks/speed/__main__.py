@@ -12,7 +12,7 @@ from pathlib import Path
 import articulatory
 import synth
 from benchmarks.measuring import table
-from benchmarks.speed import commands, peers, warm
+from benchmarks.speed import commands, page, peers, warm
 from benchmarks.speed.inputs import Inputs
 
 PARTS = {
@@ -22,6 +22,7 @@ PARTS = {
     "animate": (commands.animate, commands.HEADER),
     "python": (warm.python, warm.HEADER),
     "http": (warm.http, warm.HEADER),
+    "page": (page.page, page.HEADER),
     "others": (commands.others, commands.OTHER_HEADER),
     "corpora": (commands.corpora, commands.OTHER_HEADER),
 }

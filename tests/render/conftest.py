@@ -1,6 +1,6 @@
 import os
-import shutil
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 import pytest
@@ -8,16 +8,11 @@ from scipy.spatial.transform import Rotation
 
 from articulatory.core.timeline import Phone, Timeline, Word
 from articulatory.tract.animation import join_animations
+from benchmarks import browsers
 from synth.simulation.movement import simulate
 from synth.synthesizer import Speech
 
 SAMPLE_RATE = 16000
-QUIET_CHROMIUM = [
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 WITHOUT_WEBGL = """{
     const { getContext } = HTMLCanvasElement.prototype;
     HTMLCanvasElement.prototype.getContext = function (kind) {
@@ -84,16 +79,19 @@ def require():
 
 
 @pytest.fixture(scope="session")
-def browser(require):
+def launched():
+    """A browser by its name, started when it is first needed."""
     from playwright.sync_api import expect, sync_playwright
 
-    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    require(chromium, "needs chromium on PATH")
     expect.set_options(timeout=30_000)  # WebGL in software is slow on a busy machine
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=chromium, args=[*QUIET_CHROMIUM, "--enable-unsafe-swiftshader"]
-        )
+        yield cache(partial(browsers.launch, playwright))
+
+
+@pytest.fixture(params=browsers.PROGRAMS)
+def browser(request, launched, require):
+    require(browsers.program(request.param), f"needs {request.param} on PATH")
+    return launched(request.param)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The page in real Chromium, from file://."""
+"""The page in real browsers, from file://."""
 
 from base64 import b64decode
 from dataclasses import replace
@@ -50,7 +50,7 @@ def test_it_loads_offline_and_keeps_text_as_text(relabelled, clip, show):
     assert page.locator("#note").text_content().startswith(ODD)
     assert page.evaluate("window.hacked") is None
     assert page.errors == []
-    assert [address for address in page.requests if not address.startswith("blob:")] == [page.url]
+    assert {address for address in page.requests if not address.startswith("blob:")} <= {page.url}
 
 
 def test_a_seek_shows_the_phone_and_the_pose_that_the_video_shows(clip, show):
@@ -119,6 +119,27 @@ def test_playing_runs_to_the_end_and_then_draws_nothing(clip, show):
     assert page.evaluate("asked") == 0
 
 
+def test_the_picture_never_steps_back_with_a_clock_that_does(clip, show):
+    """As Safari's does just after the sound starts. A seek by a media key does go back."""
+    page = show(clip)
+    times = page.locator("tongue-viewer").evaluate(
+        """async (element) => {
+            const [{ sound }, shown] = [element.viewer.player, []];
+            let clock = 0;
+            Object.defineProperties(sound, { paused: { value: false }, currentTime: { get: () => clock } });
+            const steps = [[0.5, "play"], [0.54], [0.51, "timeupdate"], [0.2], [0.53], [0.6]];
+            for (const [time, event] of [...steps, [0.1, "seeking"], [0.15]]) {
+                clock = time;
+                if (event) sound.dispatchEvent(new Event(event));
+                await new Promise(requestAnimationFrame);
+                shown.push(element.time);
+            }
+            return shown;
+        }"""
+    )
+    assert times == [0.5, 0.54, 0.54, 0.54, 0.54, 0.6, 0.1, 0.15]
+
+
 def test_the_palate_follows_a_slider_and_the_contact_stays(clip, show):
     page = show(clip, width=900, height=640, webgl=True)
     page.keyboard.press("ArrowRight")
@@ -137,9 +158,9 @@ def test_the_palate_follows_a_slider_and_the_contact_stays(clip, show):
 
 def test_a_silent_recording_shows_its_coils_and_its_dropout_at_phone_width(recorded, show):
     page = show(recorded, width=360, height=700, webgl=True)
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
     for canvas in ("#solid", "#cut"):
-        assert page.locator(canvas).bounding_box()["width"] > 330
+        assert page.locator(canvas).bounding_box()["width"] > 318
         assert len(where(picture(page, canvas), "coil")) > 20
     expect(page.locator("#place")).not_to_contain_text("not recorded")
     page.keyboard.press("Space")

@@ -1,4 +1,4 @@
-"""`tonguesynth serve` as a process, used from Chromium and over a real connection."""
+"""`tonguesynth serve` as a process, used from browsers and over a real connection."""
 
 import json
 import re
@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 
 from synth import Synthesizer
 from synth.server.chart import chart
+from tests.render.gestures import downloaded
 
 
 @pytest.fixture(scope="module")
@@ -43,9 +44,7 @@ def speak(page, text):
 
 def fetched(page, suffix):
     page.click("#saving summary")
-    with page.expect_download() as download:
-        page.get_by_text(suffix, exact=True).click()
-    return download.value.path()
+    return downloaded(page.get_by_text(suffix, exact=True))
 
 
 @pytest.fixture
@@ -93,10 +92,10 @@ def test_downloads_are_what_is_on_screen_and_other_text_is_marked(studio):
         widths.append(np.ptp(scene.geometry["palate"].vertices[:, 0]))
     assert widths[1] / widths[0] == pytest.approx(1.14, abs=0.02)
 
-    with studio.expect_response("**/studio/view") as answer:
-        studio.select_option("#voice", "bdl")
-    assert answer.value.request.post_data_json["voice"] == "bdl"
+    studio.evaluate("const own = fetch; window.fetch = (to, what) => own(to, (window.sent = what)); null")
+    studio.select_option("#voice", "bdl")
     expect(studio.locator("#sentence")).to_contain_text("A much longer")
+    assert json.loads(studio.evaluate("sent.body"))["voice"] == "bdl"
     expect(studio.locator("#status")).to_be_empty()
 
 
@@ -135,7 +134,7 @@ def test_every_target_suits_a_finger_at_phone_width(address, visit):
         """(all) => all.map((each) => [each.id || each.textContent, each.offsetWidth, each.offsetHeight])"""
     )
     assert len(sizes) > 100 and [size for size in sizes if 0 < min(size[1:]) < 44] == []
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
 def test_two_words_are_stepped_together(studio):

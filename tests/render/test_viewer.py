@@ -1,4 +1,4 @@
-"""The viewer as a teacher uses it, in real Chromium."""
+"""The viewer as a teacher uses it, in real browsers."""
 
 import json
 import re
@@ -17,6 +17,7 @@ from articulatory.shape.model import built_in_shape
 from articulatory.tract.animation import join_animations
 from articulatory.tract.measures import measure
 from synth import Synthesizer
+from tests.render.gestures import as_printed, double_click, settled, swipe
 
 PLACES = "bilabial|labiodental|dental|alveolar|palatal|velar|uvular"
 
@@ -31,11 +32,6 @@ def long_clip(clip):
     """Forty times "Car team.", each 1.4 s."""
     tongue = join_animations([clip.tongue] * 40, "Car team. " * 40)
     return replace(clip, tongue=tongue, audio=np.tile(clip.audio, 40))
-
-
-def settled(page):
-    frame = "await new Promise(requestAnimationFrame);"
-    page.evaluate(f"async () => {{ {frame} {frame} }}")
 
 
 def now(page):
@@ -84,7 +80,7 @@ def test_a_step_stops_at_the_constriction_and_the_word_s_loop_holds_it(say, show
         gaps, frame = tract.variables[articulator], round(200 * times[phone])
         assert gaps[frame] < gaps[frame - 20 : frame + 20].min() + 1, phone
     page.locator("#sound").evaluate("sound => { sound.play = async () => {}; }")
-    page.get_by_text("this", exact=True).dblclick()
+    double_click(page.get_by_text("this", exact=True), 5, 10)
     assert speech.words[1].start - 0.06 < now(page) < speech.words[1].start - 0.02
 
 
@@ -100,7 +96,7 @@ def test_the_timeline_stays_still_under_the_pointer(long_clip, show):
         settled(page)
     page.mouse.up()
     assert now(page) == pytest.approx(2.5, abs=0.02)
-    page.mouse.dblclick(edge, y, delay=60)
+    double_click(page.locator("#timeline"), edge - box["x"], 15)
     expect(page.locator("#loop")).to_have_attribute("aria-pressed", "true")
     page.keyboard.press("Space")
     settled(page)
@@ -135,16 +131,10 @@ def test_the_keys_work_after_any_control(clip, show):
 
 def test_a_finger_scrolls_the_timeline_and_a_tap_seeks(long_clip, show):
     page = show(long_clip, width=390, height=800)
-    touch = page.context.new_cdp_session(page)
     box = page.locator("#timeline").bounding_box()
 
     def finger(*places):
-        for kind, x in zip(["touchStart", *["touchMove"] * len(places)], places, strict=False):
-            points = [{"x": box["x"] + x, "y": box["y"] + 60}]
-            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-            settled(page)
-        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-        settled(page)
+        swipe(page, [{"x": box["x"] + x, "y": box["y"] + 60} for x in places])
 
     finger(300, 250, 150, 40)
     assert now(page) == 0
@@ -163,10 +153,10 @@ def test_a_long_text_follows_the_speech_and_can_be_clicked(long_clip, show):
     assert now(page) == pytest.approx(20 * 1.4 + 0.6)
 
 
-def test_words_in_digits_keep_their_spelling(say, show):
-    speech = say("It costs $23, they say. One more!")
-    page = show(speech)
-    assert page.locator("#sentence").text_content() == speech.text
+def test_words_keep_their_spelling_and_lose_their_markup(say, show):
+    speech = say('It costs $23, <break time="0.1s"/> *they* [say](/seɪ/). 2 * 3 < 7 or /θ/ > 1!')
+    page, shown = show(speech), "It costs $23, they say. 2 * 3 < 7 or /θ/ > 1!"
+    assert page.locator("#sentence").text_content() == shown and page.title().startswith(shown)
     page.get_by_text("$23").click()
     assert now(page) == pytest.approx(speech.words[2].start)
 
@@ -174,7 +164,7 @@ def test_words_in_digits_keep_their_spelling(say, show):
 def test_paper_keeps_the_shapes(clip, show):
     page = show(clip, width=1200)
     page.evaluate("window.requestAnimationFrame = () => 1; null")  # printing waits for no script
-    page.emulate_media(media="print")
+    as_printed(page)
     page.set_viewport_size({"width": 680, "height": 1100})
     shapes = []
     cut = page.locator("#cut")
@@ -189,14 +179,18 @@ def test_paper_keeps_the_shapes(clip, show):
     assert shapes[1] == pytest.approx(shapes[0], rel=0.08)
 
 
-def test_a_warning_and_a_model_s_terms_are_shown_as_text(clip, show):
-    shape = replace(built_in_shape(), terms="Research only <b>")
+def test_a_foreign_model_shows_its_terms_as_text_and_claims_no_contact_in_another_anatomy(clip, show):
+    shape = replace(built_in_shape(), terms="Research only <b>", traits=())
     page = show(
         replace(clip, tongue=replace(clip.tongue, shape=lambda: shape), warning="The text was <i>forced.")
     )
     expect(page.get_by_role("alert")).to_have_text("The text was <i>forced.")
     page.get_by_text("Terms of the tongue model").click()
     expect(page.get_by_text("Research only <b>")).to_be_visible()
+    page.keyboard.press("ArrowRight")
+    for value, caption in (("1", "not measured"), ("0", "velar")):
+        page.get_by_label("mode 1").fill(value)
+        expect(page.locator("#place")).to_contain_text(caption)
 
 
 def test_the_footer_has_no_jargon(say, show):

@@ -3,6 +3,7 @@
 const LABELS = ["phones", "words", "terms", "verdicts", "avatar"]; // long lists that hold no packed array
 
 export function fromBase64(text) {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
   const letters = atob(text);
   const bytes = new Uint8Array(letters.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
@@ -32,13 +33,27 @@ export function interleave(table, rows, out = new Float32Array(table.length)) {
 }
 
 /** A shape's points as a flat array. Each of its terms is scaled by one slider and one weight (scene.py). */
-export function pointsOf({ terms, modes, axes }, { anatomy, weights }, out) {
-  const sum = new Float32Array(modes.length / terms.length);
-  terms.forEach(([slider, weight], term) => {
-    const [factor, first] = [(slider ? anatomy[slider - 1] : 1) * weights[weight], term * sum.length];
-    if (factor) for (let at = 0; at < sum.length; at++) sum[at] += factor * modes[first + at];
-  });
-  return interleave(sum, axes, out);
+export function pointsOf(shape, { anatomy, weights }, out = new Float32Array(shape.modes.length / shape.terms.length)) {
+  const { modes, axes } = shape;
+  out.fill(0);
+  for (const { slider, weight, first, end, start } of (shape.runs ??= runsOf(shape))) {
+    const factor = (slider ? anatomy[slider - 1] : 1) * weights[weight];
+    if (factor) for (let from = first, to = start; from < end; from++, to += axes) out[to] += factor * modes[from];
+  }
+  return out;
+}
+
+/** For each term and axis, the stretch of `modes` between its zeros, and where that starts among the points. */
+function runsOf({ terms, modes, axes }) {
+  const [count, runs] = [modes.length / terms.length / axes, []];
+  for (let row = 0; row < terms.length * axes; row++) {
+    const [slider, weight] = terms[Math.floor(row / axes)];
+    let [first, end] = [row * count, (row + 1) * count];
+    while (first < end && !modes[first]) first++;
+    while (first < end && !modes[end - 1]) end--;
+    if (first < end) runs.push({ slider, weight, first, end, start: (first - row * count) * axes + (row % axes) });
+  }
+  return runs;
 }
 
 /** Every row of a flat (rows, frames) table at a time in seconds. */

@@ -6,6 +6,6 @@ const content = JSON.parse(document.getElementById("data").textContent);
 const { viewer } = document.querySelector("tongue-viewer");
 if (content.studio) new Studio(document.getElementById("studio"), content.studio, viewer);
 else {
-  if (content.clip.text) document.title = `${content.clip.text.slice(0, 60)} · tonguesynth`;
-  viewer.load(content.clip);
+  await viewer.load(content.clip);
+  if (viewer.title) document.title = `${viewer.title} · tonguesynth`;
 }

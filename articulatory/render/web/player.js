@@ -2,6 +2,7 @@
 import { clamp, indexAt, intervalAt } from "./clip.js";
 
 const LEAD = 0.04; // s before a word at which its loop starts, because the mouth is ahead of the sound
+const JUMP = 0.05; // s beyond which a seek is not one of ours, but by a media key, say
 
 export class Player {
   /** `onChange` is called once for each screen refresh in which anything has changed. */
@@ -11,7 +12,16 @@ export class Player {
     for (const event of ["play", "pause", "ratechange"]) sound.addEventListener(event, () => this.refresh());
     // These keep a loop going in a hidden tab, which gets no refreshes, and at the very end.
     sound.addEventListener("timeupdate", () => this.playing && this.follow());
-    sound.addEventListener("ended", () => (this.loop ? this.play() : this.moveTo(this.clip.duration)));
+    sound.addEventListener("ended", () => {
+      if (!sound.ended) return; // it has been moved since
+      if (this.loop) this.play();
+      else this.time = this.clip.duration; // not by a seek, after which Firefox would end again, for ever
+      this.refresh();
+    });
+    sound.addEventListener("seeking", () => {
+      if (Math.abs(sound.currentTime - this.time) > JUMP) this.time = sound.currentTime;
+      this.refresh();
+    });
   }
 
   load(clip, wav) {
@@ -91,9 +101,8 @@ export class Player {
   }
 
   follow() {
-    // Safari's clock steps back a little just after the sound starts.
-    const now = this.sound.currentTime;
-    if (now > this.time || now < this.time - 0.1) this.time = now;
+    // Only a seek goes back. Safari's clock does so just after the sound starts, and the picture waits for it.
+    if (!this.sound.seeking) this.time = Math.max(this.time, this.sound.currentTime);
     if (this.loop && this.time >= this.loop.end) this.moveTo(this.loop.start);
   }
 

@@ -1,5 +1,5 @@
 // The model of solid.py, drawn with three.js (THREE, from vendor/three.min.js).
-import { paint } from "./canvas.js";
+import { clearedContext, paint } from "./canvas.js";
 import { clamp, interleave, pointsOf } from "./clip.js";
 import { gapsBelow } from "./roof.js";
 import { cutShaders, solidShaders } from "./shaders.js";
@@ -74,7 +74,7 @@ export class SolidView {
     const [columns, rows] = [front.clientWidth, front.clientHeight].map((length) => Math.floor(length * shrink));
     if (columns && rows) {
       this.render("face", this.frontCamera, this.clip.solid.views.Front.size, columns, rows);
-      Object.assign(front, { width: columns, height: rows }).getContext("2d").drawImage(canvas, 0, rows - height);
+      clearedContext(front, columns, rows).drawImage(canvas, 0, height - rows, columns, rows, 0, 0, columns, rows);
     }
     this.render(look, this.camera, this.view.size, width, height);
   }
@@ -91,7 +91,7 @@ export class SolidView {
     }
     // The map of the palate is of the raised velum, so only the sliders move it.
     const palate = moment.anatomy.some(Boolean) ? pointsOf(solid.surfaces.palate, { ...moment, weights: [1] }) : this.unchanged;
-    gap.array.set(gapsBelow(roof, points.tongue, this.unchanged, palate));
+    gapsBelow(roof, points.tongue, this.unchanged, palate, gap.array);
     sumNormals(position.array, this.mesh.userData.faces, normal.array);
     this.mesh.material.uniforms.letIn.value = 1 - solid.shadow * moment.weights[solid.rounding] ** 2;
     position.needsUpdate = normal.needsUpdate = gap.needsUpdate = true;
@@ -105,15 +105,12 @@ export class SolidView {
     const [[, front, bottom], [, back, top]] = this.clip.solid.block;
     const { uniforms } = this.cut.material;
     const size = Math.round(1.3 * pixels);
-    if (this.picture.width !== size) {
-      this.picture.width = this.picture.height = size;
-      uniforms.picture.value.dispose(); // a texture cannot change its size
-    }
-    const context = this.picture.getContext("2d");
-    context.reset();
+    if (this.picture.width !== size) uniforms.picture.value.dispose(); // a texture cannot change its size
+    const context = clearedContext(this.picture, size, size);
+    context.lineJoin = context.lineCap = "round";
     context.scale(size / (back - front), -size / (top - bottom));
     context.translate(-front, -top);
-    this.clip.section.layers.forEach((layer, at) => paint(context, outlines[at], { ...layer, width: 0.7 * layer.width }));
+    this.clip.section.layers.forEach((layer, at) => paint(context, outlines[at], layer, 0.7));
     uniforms.picture.value.needsUpdate = true;
   }
 
@@ -158,7 +155,12 @@ function makeModel({ solid, colours }) {
   let end = 0;
   for (const [look, shown] of Object.entries(solid.looks)) {
     const start = end;
-    for (let at = 0; at < faces.length; at++) if (shown[Math.floor(at / 3)]) index[end++] = faces[at];
+    // In a whole face the skin hides nearly all the rest, which costs less if it comes later.
+    const first = look === "face" ? 3 * (solid.skin ?? 0) : 0;
+    for (let step = 0; step < faces.length; step++) {
+      const at = (first + step) % faces.length;
+      if (shown[Math.floor(at / 3)]) index[end++] = faces[at];
+    }
     ranges[look] = [start, end - start];
   }
   geometry.setIndex(new THREE.BufferAttribute(index.slice(0, end), 1));
@@ -177,13 +179,13 @@ function makeModel({ solid, colours }) {
 function makeCut([[x, front, bottom], [, back, top]], canvas) {
   const geometry = new THREE.BufferGeometry();
   const corners = [[0, 0], [1, 0], [1, 1], [0, 0], [1, 1], [0, 1]];
-  const positions = corners.flatMap(([u, v]) => [x + 0.2, u ? back : front, v ? top : bottom]);
+  const positions = corners.flatMap(([u, v]) => [x + 0.2, u ? back : front, v ? bottom : top]);
   geometry.setAttribute("position", new THREE.BufferAttribute(new Float32Array(positions), 3));
   geometry.setAttribute("uv", new THREE.BufferAttribute(new Float32Array(corners.flat()), 2));
   const picture = new THREE.CanvasTexture(canvas);
-  Object.assign(picture, { generateMipmaps: false, minFilter: THREE.LinearFilter });
+  Object.assign(picture, { flipY: false, premultiplyAlpha: true, generateMipmaps: false, minFilter: THREE.LinearFilter });
   const mesh = makeMesh(geometry, cutShaders, { picture }, {});
-  mesh.material.transparent = mesh.material.forceSinglePass = true;
+  Object.assign(mesh.material, { transparent: true, premultipliedAlpha: true, forceSinglePass: true });
   return mesh;
 }
 
@@ -193,7 +195,7 @@ function makeMesh(geometry, shaders, values, userData) {
   return Object.assign(new THREE.Mesh(geometry, material), { frustumCulled: false, userData });
 }
 
-/** As three.js's computeVertexNormals, in a fraction of its time. */
+/** As three.js's computeVertexNormals, in a fraction of its time. The shader makes them of unit length. */
 function sumNormals(points, faces, normals) {
   normals.fill(0);
   for (let at = 0; at < faces.length; at += 3) {
@@ -201,15 +203,8 @@ function sumNormals(points, faces, normals) {
     const ux = points[b] - points[a], uy = points[b + 1] - points[a + 1], uz = points[b + 2] - points[a + 2];
     const vx = points[c] - points[a], vy = points[c + 1] - points[a + 1], vz = points[c + 2] - points[a + 2];
     const x = uy * vz - uz * vy, y = uz * vx - ux * vz, z = ux * vy - uy * vx;
-    for (let corner = at; corner < at + 3; corner++) {
-      const vertex = 3 * faces[corner];
-      normals[vertex] += x;
-      normals[vertex + 1] += y;
-      normals[vertex + 2] += z;
-    }
-  }
-  for (let at = 0; at < normals.length; at += 3) {
-    const scale = 1 / Math.sqrt(normals[at] ** 2 + normals[at + 1] ** 2 + normals[at + 2] ** 2 + 1e-20);
-    for (let axis = at; axis < at + 3; axis++) normals[axis] *= scale;
+    normals[a] += x, normals[a + 1] += y, normals[a + 2] += z;
+    normals[b] += x, normals[b + 1] += y, normals[b + 2] += z;
+    normals[c] += x, normals[c + 1] += y, normals[c + 2] += z;
   }
 }

@@ -91,7 +91,7 @@ export class Studio {
       await this.viewer.load(await response.json());
       if (signal.aborted) return false;
       Object.assign(this, { shown: fields, restAt: null });
-      document.title = `${this.viewer.clip.text.slice(0, 60) || "Recording"} · tonguesynth`;
+      document.title = `${this.viewer.title || "Recording"} · tonguesynth`;
       if (play) this.viewer.play();
       return true;
     });

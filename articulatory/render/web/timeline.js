@@ -60,71 +60,91 @@ export class Timeline {
   }
 
   load(clip, wav) {
-    Object.assign(this, { clip, start: 0, samples: new Int16Array(wav.buffer, WAV_HEADER) });
-    this.peak = 1;
-    for (let at = 0; at < this.samples.length; at++) this.peak = Math.max(this.peak, Math.abs(this.samples[at]));
+    const samples = new Int16Array(wav.buffer, WAV_HEADER);
+    let peak = 1;
+    for (let at = 0; at < samples.length; at++) if (Math.abs(samples[at]) > peak) peak = Math.abs(samples[at]);
+    Object.assign(this, { clip, start: 0, samples, peak, painted: null });
     this.rows = [clip.words, clip.symbols.length ? clip.symbols : clip.phones, clip.compared?.phones].filter(Boolean);
     this.canvas.style.height = `${this.rows.length * ROW + 42}px`;
   }
 
   draw() {
     const { context, width, height } = freshContext(this.canvas);
+    if (!width || !height) return;
     const { clip, player: { time, loop } } = this;
-    const { accent, ink, faint, other } = clip.colours;
+    const { accent, ink } = clip.colours;
     this.span = Math.min(clip.duration, width / PIXELS_PER_SECOND);
     this.follow(this.player);
-    const x = (seconds) => ((seconds - this.start) / this.span) * width;
+    const scale = width / this.span;
+    const scrolled = Math.round(this.start * scale * devicePixelRatio) / devicePixelRatio;
+    const x = (seconds) => seconds * scale - scrolled;
 
-    if (loop) {
-      context.fillStyle = `${accent}1c`;
-      context.fillRect(x(loop.start), 0, x(loop.end) - x(loop.start), height);
-    }
-    context.fillStyle = `${faint}99`;
-    this.drawWaveform(context, width, this.rows.length * ROW + 4, height - 2);
-    Object.assign(context, { textAlign: "center", textBaseline: "middle" });
-    const font = getComputedStyle(this.canvas).fontFamily;
-    this.rows.forEach((intervals, row) => {
-      context.font = `${row ? 15 : 13}px ${font}`;
-      for (const { label, start, end, time: peak } of this.visible(intervals).filter((interval) => interval.label)) {
-        const [left, room, current] = [x(start), x(end) - x(start), start <= time + 1e-6 && time < end];
-        const differs = row === 2 && intervalAt(clip.phones, peak)?.label !== label;
-        context.fillStyle = current ? [`${accent}30`, accent, other][row] : differs ? `${other}40` : `${faint}1a`;
-        context.beginPath();
-        context.roundRect(left + 0.5, 4 + row * ROW, Math.max(room - 1, 0.5), ROW - 2, 4);
-        context.fill();
-        context.fillStyle = current && row ? "#fff" : ink;
-        context.fillText(label, left + room / 2, 4 + (row + 0.5) * ROW, Math.max(room - 2, 7));
-      }
-    });
-    context.font = `13px ${font}`;
-    for (const { start, end } of this.visible(clip.readings.dropouts)) {
+    const first = Math.floor(scrolled / width) * width;
+    if (this.painted !== (this.painted = `${first} ${width} ${devicePixelRatio}`)) this.paintStrip(first, 2 * width, height, scale);
+    const [left, ratio] = [Math.round((first - scrolled) * devicePixelRatio), devicePixelRatio];
+    context.drawImage(this.strip, left / ratio, 0, this.strip.width / ratio, this.strip.height / ratio);
+    this.rows.forEach((intervals, row) => this.drawIntervals(context, [intervalAt(intervals, time)], row, x, true));
+    for (const { start, end } of between(clip.readings.dropouts, this.start, this.start + this.span)) {
       const [left, right] = [Math.max(x(start), 0), Math.min(x(end), width)];
       context.fillStyle = `${clip.colours.coil}80`;
       context.fillRect(x(start), 0, x(end) - x(start), height);
-      context.fillStyle = ink;
+      this.setType(context, 13).fillStyle = ink;
       if (right - left > 40) context.fillText("not recorded", (left + right) / 2, height - 12, right - left);
     }
     context.fillStyle = accent;
     context.fillRect(x(time) - 1, clip.phones.length ? this.rows.length * ROW + 2 : 0, 2, height);
-  }
-
-  visible(intervals) {
-    return intervals.slice(Math.max(indexAt(intervals, this.start), 0), indexAt(intervals, this.start + this.span) + 1);
-  }
-
-  drawWaveform(context, width, top, bottom) {
-    const rate = this.clip.sampleRate;
-    const scale = (bottom - top) / 2 / this.peak;
-    const sampleAt = (column) => Math.floor((this.start + (column / width) * this.span) * rate);
-    context.beginPath();
-    for (let column = 0; column < width; column++) {
-      let [low, high] = [0, 0];
-      for (let at = sampleAt(column), end = Math.min(sampleAt(column + 1), this.samples.length); at < end; at++) {
-        low = Math.min(low, this.samples[at]);
-        high = Math.max(high, this.samples[at]);
-      }
-      context.rect(column, (top + bottom) / 2 - high * scale, 1, (high - low) * scale + 0.5);
+    if (loop) {
+      Object.assign(context, { fillStyle: `${accent}1c`, globalCompositeOperation: "destination-over" });
+      context.fillRect(x(loop.start), 0, x(loop.end) - x(loop.start), height);
     }
-    context.fill();
   }
+
+  /** All that only scrolls is painted once, from the pixel `first`, and copied for each frame. */
+  paintStrip(first, width, height, scale) {
+    const { context } = freshContext((this.strip ??= document.createElement("canvas")), width, height);
+    const [start, end] = [first / scale, (first + width) / scale];
+    this.font = getComputedStyle(this.canvas).fontFamily;
+    context.fillStyle = `${this.clip.colours.faint}99`;
+    this.drawWaveform(context, start, end, width, this.rows.length * ROW + 4, height - 2);
+    const x = (seconds) => seconds * scale - first;
+    this.rows.forEach((intervals, row) => this.drawIntervals(context, between(intervals, start, end), row, x, false));
+  }
+
+  setType(context, size) {
+    return Object.assign(context, { font: `${size}px ${this.font}`, textAlign: "center", textBaseline: "middle" });
+  }
+
+  drawIntervals(context, intervals, row, x, current) {
+    const { accent, ink, faint, other } = this.clip.colours;
+    this.setType(context, row ? 15 : 13);
+    for (const { label, start, end, time: peak } of intervals.filter((interval) => interval?.label)) {
+      const [left, room] = [x(start), x(end) - x(start)];
+      const differs = row === 2 && intervalAt(this.clip.phones, peak)?.label !== label;
+      if (current) context.clearRect(left, 4 + row * ROW, room, ROW - 2);
+      context.fillStyle = current ? [`${accent}30`, accent, other][row] : differs ? `${other}40` : `${faint}1a`;
+      context.beginPath();
+      context.roundRect(left + 0.5, 4 + row * ROW, Math.max(room - 1, 0.5), ROW - 2, 4);
+      context.fill();
+      context.fillStyle = current && row ? "#fff" : ink;
+      context.fillText(label, left + room / 2, 4 + (row + 0.5) * ROW, Math.max(room - 2, 7));
+    }
+  }
+
+  drawWaveform(context, start, end, width, top, bottom) {
+    const { samples, clip: { sampleRate } } = this;
+    const scale = (bottom - top) / 2 / this.peak;
+    const sampleAt = (column) => Math.min(Math.floor((start + (column / width) * (end - start)) * sampleRate), samples.length);
+    for (let column = 0; column < width; column++) {
+      let low = 0, high = 0;
+      for (let at = sampleAt(column), last = sampleAt(column + 1); at < last; at++) {
+        low = Math.min(low, samples[at]);
+        high = Math.max(high, samples[at]);
+      }
+      context.fillRect(column, (top + bottom) / 2 - high * scale, 1, (high - low) * scale + 0.5);
+    }
+  }
+}
+
+function between(intervals, start, end) {
+  return intervals.slice(Math.max(indexAt(intervals, start), 0), indexAt(intervals, end) + 1);
 }

@@ -1,6 +1,10 @@
 // The text, which follows the speech. A click on a word goes there, and a double click loops it.
 import { indexAt } from "./clip.js";
 
+// What was typed to steer the voice is not shown: tags and stars between words, and a word's IPA in a link.
+const unmarked = (between) => between.replace(/<[^<>]*>|\*/g, "").replace(/ +/g, " ");
+const spelled = (typed, label) => (/^&#?\w+;$/.test(typed) ? label : typed.replace(/^\[(.+)\]\(.+\)/, "$1"));
+
 export class Transcript {
   constructor(box, player) {
     this.box = box;
@@ -22,12 +26,13 @@ export class Transcript {
       if (!isTyped) {
         pieces.append(index ? " " : "", (last = span(word.label + word.punctuation)));
       } else if (word.span[0] >= used) {
-        pieces.append(letters.slice(used, word.span[0]).join(""), (last = span(letters.slice(...word.span).join(""))));
+        last = span(spelled(letters.slice(...word.span).join(""), word.label));
+        pieces.append(unmarked(letters.slice(used, word.span[0]).join("")), last);
         used = word.span[1];
       }
       return last;
     });
-    if (isTyped) pieces.append(letters.slice(used).join(""));
+    if (isTyped) pieces.append(words.length ? unmarked(letters.slice(used).join("")) : text);
     this.box.replaceChildren(pieces);
     this.box.hidden = !this.box.textContent;
     this.words = words;

@@ -1,10 +1,10 @@
 // The viewer as one component. MARKUP is viewer.html with its styles, which page.py puts before this.
 import { AvatarView } from "./avatar.js";
-import { fromBase64, intervalAt, pointsOf, sample, unpack } from "./clip.js";
+import { fromBase64, intervalAt, sample, unpack } from "./clip.js";
 import { connectControls, makeSliders } from "./controls.js";
 import { Player } from "./player.js";
-import { setText, showReadings } from "./readings.js";
-import { drawSection } from "./section.js";
+import { drawPalatogram, setPressed, setText, showReadings } from "./readings.js";
+import { drawSection, outlineOf } from "./section.js";
 import { SolidView } from "./solid.js";
 import { Timeline } from "./timeline.js";
 import { Transcript } from "./transcript.js";
@@ -77,6 +77,10 @@ export class Viewer {
     return this.player.clip;
   }
 
+  get title() {
+    return this.part("sentence").textContent.trim().slice(0, 60);
+  }
+
   get time() {
     return this.player.time;
   }
@@ -116,18 +120,21 @@ export class Viewer {
     const coils = Array.from({ length: measured.length / 3 }, (_, coil) => measured.slice(3 * coil, 3 * coil + 3));
     const [phone, word] = [intervalAt(clip.phones, time), intervalAt(clip.words, time)];
     const moment = { time, frame, phone, anatomy, weights: sample(clip.weights, clip, time) };
+    moment.isMeasured = clip.slidersKeepContact !== false || !anatomy.some(Boolean);
     moment.coils = coils.filter((coil) => Math.max(...coil) < clip.missing / 2);
-    moment.outlines = clip.section.layers.map((layer) => pointsOf(layer.line, moment));
+    moment.outlines = clip.section.layers.map((layer) => outlineOf(layer, moment));
     drawSection(part("cut"), clip, moment);
     this.solidView?.draw(moment, part("show-head").checked);
     if (clip.avatar) this.avatarView?.draw(clip.avatar, time);
+    drawPalatogram(part("palatogram"), clip, moment);
     this.timeline.draw();
+    // Text changes last, since reading a size after that would lay the page out once more.
     this.transcript.draw(time);
     showReadings(part, clip, moment);
 
-    for (const button of part("angles").children) button.ariaPressed = button.textContent === this.solidView.name;
+    for (const button of part("angles").children) setPressed(button, button.textContent === this.solidView.name);
     part("scrubber").value = time;
-    part("loop").ariaPressed = Boolean(player.loop);
+    setPressed(part("loop"), Boolean(player.loop));
     setText(part("clock"), `${time.toFixed(2)} / ${clip.duration.toFixed(2)} s`);
     setText(part("play"), player.playing ? "Pause" : "Play");
     for (const [name, now] of Object.entries({ word, phone: phone?.label ? phone : null })) {
