@@ -5,15 +5,15 @@ import logging
 from pathlib import Path
 
 from synth.cli.options import add_speaking_options, outputs
+from synth.cli.texts import given_text
 from synth.synthesizer import Synthesizer
-from synth.text.files import read_prose
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("audio", type=Path, metavar="AUDIO", help="a recording of speech")
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--text", help="what the recording says; without it, the sound alone is used")
-    source.add_argument("--text-file", type=Path, metavar="FILE", help="the same from a plain text file")
+    source.add_argument("-f", "--file", type=Path, help="a text file that holds what it says")
     source.add_argument(
         "--labels", type=Path, metavar="FILE", help="its timed phones or words: TextGrid, HTK or ESPS"
     )
@@ -35,13 +35,13 @@ def run(options: argparse.Namespace) -> None:
     inputs = [
         options.audio,
         options.labels,
-        options.text_file,
+        options.file,
         options.lexicon,
         options.head,
         options.anatomy and Path(options.anatomy),
     ]
     paths = outputs(options.output, options.audio.stem, [".html"], inputs)
-    text = read_prose(options.text_file, options.text_file) if options.text_file else options.text
+    text = given_text(options) if options.text is not None or options.file else None
     if options.listen and text is None and options.labels is None:
         logging.getLogger(__name__).warning("There is no --text to compare with, so no phone is judged.")
     chosen = ("voice", "motion", "lexicon", "anatomy", "accent", "language", "head", "head_fit")

@@ -27,7 +27,7 @@ def test_the_command_reads_a_text_from_a_file(speech, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     speech.save("said.wav")
     (tmp_path / "said.txt").write_text(TEXT.replace(", ", ",\r\n"), "utf-16")
-    assert not main(["animate", "said.wav", "--text-file", "said.txt", "-o", "found.TextGrid"])
+    assert not main(["animate", "said.wav", "-f", "said.txt", "-o", "found.TextGrid"])
     assert [word.label for word in read_labels("found.TextGrid").words] == [one.label for one in speech.words]
 
 
