@@ -63,7 +63,14 @@ def write_plot(result: Reconstruction, path: Path) -> None:
     panels["d"].plot(times, result.constrictions.degree, color=TONGUE)
     panels["d"].set(ylabel="constriction degree (mm)", ylim=(0, None))
     panels["p"].fill_between(
-        times, *result.extents.T, color=TONGUE, alpha=0.2, lw=0, step="mid", label="extent"
+        times,
+        result.extents[:, 0],
+        result.extents[:, 1],
+        color=TONGUE,
+        alpha=0.2,
+        lw=0,
+        step="mid",
+        label="extent",
     )
     panels["p"].plot(times, result.depths, ".", color=TONGUE, markersize=2, label="middle")
     panels["p"].legend(loc="upper right", ncols=2, fontsize=8, frameon=False)

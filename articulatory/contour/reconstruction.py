@@ -87,8 +87,8 @@ def reconstruct(
         over_pellets = line[:, 0] < np.nanmax(pellets[..., 0])
         line = bent_onto(line, contours, over_pellets * (SLACK if given is None else 0.0))
         # Between the pellets, the contour is a prediction, and gives way.
-        roof_height = np.interp(contours[..., 0], *line[: line[:, 0].argmax() + 1].T, np.inf, np.inf)
-        contours[..., 1] = np.minimum(contours[..., 1], roof_height)
+        y, z = line[: line[:, 0].argmax() + 1].T
+        contours[..., 1] = np.minimum(contours[..., 1], np.interp(contours[..., 0], y, z, np.inf, np.inf))
     else:
         line = traced_line(given[:, 1:])
     found = constrictions(refined(contours), line)

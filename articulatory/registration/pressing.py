@@ -33,7 +33,9 @@ def pressed(recording: Recording, mouth: Mouth, pose: Floats) -> Floats:
             frame, at = np.unravel_index(gaps.argmin(), gaps.shape)
             slope = away[:, frame, at] @ touch.by_vertex[vertices[at]]
             easiest = np.linalg.solve(touch.stiffness, slope)
-            share = np.exp(-0.5 * ((frames - stop.frames.start - frame) / WIDTH) ** 2)[:, None]
-            pushes -= share * BEYOND[stop.organ] * easiest / (slope @ easiest)
-            total += share
+            closest = stop.frames.start + frame
+            near = frames[max(int(closest - 6 * WIDTH), 0) : int(closest + 6 * WIDTH)]
+            share = np.exp(-0.5 * ((near - closest) / WIDTH) ** 2)[:, None]
+            pushes[near] -= share * BEYOND[stop.organ] * easiest / (slope @ easiest)
+            total[near] += share
     return pose + pushes / total.clip(1)

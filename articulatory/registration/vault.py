@@ -72,7 +72,7 @@ def estimate_vault(
     tops = tops.reshape(-1, len(depths))
     # The body may come nearer the hard palate than the soft one, but a velar closes at the back.
     velar = [each.closes and each.organ == BODY and "palatal" not in describe(each.label) for each in tokens]
-    tops[np.ix_(velar, depths < outlines(mouth).starts["velar"])] = -1e3
+    tops[np.ix_(np.array(velar, bool), depths < outlines(mouth).starts["velar"])] = -1e3
     over = tops.max(axis=1) > -100
     tokens = list(compress(tokens, over))
     aims, shares, weights = np.reshape([_expected(each) for each in tokens], (-1, 3)).T

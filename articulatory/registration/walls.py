@@ -75,7 +75,7 @@ def standing_clear(mouth: Mouth, pose: Floats, jaw: Floats) -> Mouth:
     known = known[:: 1 + len(known) // TRIAL_FRAMES]
     teeth, middle = Obstacles(mouth, centred=False), float(mouth.base[:, 0].mean())
     x, y, z = teeth.modes[1][:, :1] + np.float32(pose[known]) @ teeth.modes[1][:, 1:]
-    shut = before_opening(np.array([x, y, z]), np.float32(jaw[known]), teeth.mouth)
+    shut = before_opening(np.array([x, y, z]), jaw[known].astype(np.float32), teeth.mouth)
     front = teeth.modes[1][1, 0] < teeth.modes[1][1, 0].min() + 8
 
     def cost(change: tuple[float, float]) -> float:
