@@ -251,6 +251,16 @@ def test_the_page_shows_the_character(clip, cartoon, show):
     assert page.locator("#avatar").evaluate("canvas => canvas.toDataURL()") != shut and page.errors == []
 
 
+def test_a_character_that_the_page_cannot_load_gives_way_to_the_average_face(clip, cartoon, show, tmp_path):
+    def lose_texture(tree):
+        tree["materials"][0]["normalTexture"] = {"index": 7}
+
+    head = Head(heads.edited(cartoon, tmp_path / "a.glb", lose_texture))
+    page = show(replace(clip, head=head), webgl=True, width=640, height=330)
+    expect(page.get_by_role("alert")).to_contain_text("Your character cannot be shown")
+    expect(page.locator("#front")).to_be_visible()
+
+
 def test_the_examples_run(avatar, node_modules, visit):
     assert all(len(path.read_text().splitlines()) < 40 for path in players.ROOT.glob("examples/*.html"))
     with players.examples(avatar) as address:

@@ -10,6 +10,7 @@ from scipy.spatial import Delaunay
 
 from articulatory.render.canvas import Canvas
 from articulatory.render.lighting import COLOURS, rgb
+from articulatory.render.mp4 import write_mp4
 from articulatory.render.raster import PATTERN, PIXELS, TILE, rasterise
 from articulatory.render.video import LEFT, SPLIT, STRIP, Painter
 
@@ -42,6 +43,15 @@ def test_both_views_move_with_the_phones(film):
         return np.flatnonzero(column[:, 0] - column[:, 1] > 78).min()
 
     assert top_of_tongue(k) + 30 < top_of_tongue(vowel)
+
+
+def test_colours_come_back_as_they_were(tmp_path):
+    colours = np.random.default_rng(0).integers(0, 256, (4, 6, 4), np.uint8)
+    colours[0, :2] = [[0], [255]]
+    write_mp4(tmp_path / "a.mp4", [colours.repeat(32, axis=0).repeat(32, axis=1)], 30)
+    with av.open(tmp_path / "a.mp4") as file:
+        seen = next(file.decode(video=0)).to_ndarray(format="rgb24")[16::32, 16::32]
+    np.testing.assert_allclose(seen.astype(int), colours[..., :3], atol=5)
 
 
 def test_the_sound_is_in_step(film):

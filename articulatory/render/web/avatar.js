@@ -22,12 +22,12 @@ export class AvatarView {
     if (glb === this.glb) return;
     const loader = new THREE.GLTFLoader();
     loader.register(() => ({ name: "KHR_texture_basisu" })); // the page has no decoder, so these stay plain
-    const { scene } = await loader.parseAsync(fromBase64((this.glb = glb)).buffer, "");
+    const { scene } = await loader.parseAsync(fromBase64(glb).buffer, "");
     scene.matrix.fromArray(frame);
     scene.matrixAutoUpdate = false;
     scene.traverse((mesh) => (mesh.frustumCulled = false));
     this.scene.remove(this.character).add((this.character = scene));
-    this.puppet = new Puppet(scene);
+    Object.assign(this, { glb, puppet: new Puppet(scene) });
   }
 
   draw(avatar, time) {

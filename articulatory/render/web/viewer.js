@@ -42,8 +42,12 @@ export class Viewer {
     this.wanted = data;
     const clip = await unpack(data);
     const { part, player, solidView } = this;
+    try {
+      if (clip.avatar && solidView) await (this.avatarView ??= new AvatarView(part("avatar"), () => player.refresh())).load(clip.avatar);
+    } catch (error) {
+      Object.assign(clip, { avatar: null, warning: `${clip.warning} Your character cannot be shown (${error.message}).`.trim() });
+    }
     const hasAvatar = Boolean(clip.avatar && solidView);
-    if (hasAvatar) await (this.avatarView ??= new AvatarView(part("avatar"), () => player.refresh())).load(clip.avatar);
     if (this.wanted !== data) return;
     [part("front").hidden, part("avatar").hidden] = [hasAvatar, !hasAvatar];
     part("views").classList.toggle("with-avatar", hasAvatar);
