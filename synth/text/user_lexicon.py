@@ -143,7 +143,7 @@ def _read_phones(written: str, accent: str | None) -> Pronunciation:
     # Aligners' dictionaries part their phones by spaces, and spell out allophones that no voice has.
     allophones = "cɟçɲʎɾʔɫʍʉɨɱ" if " " in bare else "ɨ"
     return split_ipa(
-        written, accent, keep=lambda one: (is_foreign(one) or one in "ɾʔɫʍ") and one[0] not in allophones
+        written, accent, keep=lambda one: (is_foreign(one) or one in "ɾʔɫʍ") and one[:1] not in allophones
     )
 
 

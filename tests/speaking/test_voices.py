@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from praatio import textgrid
 
-from benchmarks.teaching import boundary_errors, emphasis, lone_sound, question_rise
+from benchmarks.teaching import EMPHASES, boundary_errors, emphasis, lone_sound, question_rise
 from synth import EnvironmentFault, InputError, Synthesizer, hub
 from synth.alignment.sphinx import align
 from synth.text.frontend import FrontEnd
@@ -46,7 +46,7 @@ def test_a_lone_sound_is_held_audible_and_voiced_if_it_should_be(synthesizer, so
 
 def test_a_question_rises_and_emphasis_is_heard(synthesizer):
     assert question_rise(synthesizer, "She is coming home") > 3
-    longer, higher, louder = emphasis(synthesizer, "She wants the *red* one.")
+    longer, higher, louder = np.median([emphasis(synthesizer, text) for text in EMPHASES[:5]], axis=0)
     assert longer > 1.15 and higher > 2 and louder > 1
 
 
