@@ -43,10 +43,10 @@ def align(
             check_piece(piece, words)
         phones += piece.phones
     phones = _with_pauses(phones, duration)
-    ends = [phone.end for phone in phones]
     # Phones that were not said, as where a recording stops in mid-word, have no time. Each keeps a frame.
-    for index in reversed(range(len(ends) - 1)):
-        ends[index] = min(ends[index], ends[index + 1] - 1 / FRAME_RATE)
+    least = np.arange(1, len(phones) + 1) / FRAME_RATE
+    spare = np.minimum.accumulate(([phone.end for phone in phones] - least)[::-1])[::-1]
+    ends = [*(least + spare.clip(0))[:-1].round(9), duration]
     return Timeline(tuple(phones), words, text).timed(ends)
 
 

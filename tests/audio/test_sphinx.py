@@ -184,6 +184,13 @@ def test_a_missing_paragraph_is_named_and_can_be_passed_over(reading, lacking):
     assert timeline.frames().min() >= 1
 
 
+def test_words_that_were_not_said_at_the_start_keep_a_frame_each(reading):
+    unsaid = [word for _, spoken, _ in reading[:6] for word in spoken]
+    samples, spoken, _ = joined(reading[6:15])
+    timeline = align(samples, 16000, unsaid + spoken, check=False)
+    assert min(phone.end - phone.start for phone in timeline.phones) == pytest.approx(0.005)
+
+
 def test_a_slip_in_a_long_reading_is_only_warned_of(reading, caplog):
     samples, spoken, _ = joined(reading)
     align(samples, 16000, spoken)
