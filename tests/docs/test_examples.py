@@ -9,7 +9,6 @@ import subprocess
 import sys
 import tomllib
 from contextlib import ExitStack
-from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 
@@ -115,7 +114,9 @@ def test_every_command_is_one_that_exists(page, tmp_path, monkeypatch):
             if getattr(options, "recipe", None) in built_in_recipes():
                 load_recipe(options.recipe, options.changes)
         elif words[:2] == ["python", "-m"] and (ROOT / words[2].partition(".")[0]).is_dir():
-            source = Path(find_spec(words[2]).origin).read_text("utf-8")
+            home = ROOT / words[2].replace(".", "/")
+            paths = home.glob("*.py") if (home / "__main__.py").exists() else [home.with_suffix(".py")]
+            source = "".join(path.read_text("utf-8") for path in paths)
             assert all(f'"{word}"' in source for word in words if word.startswith("--")), words
     project = tomllib.loads(text("pyproject.toml"))["project"]
     extras = re.findall(r'pip install "\.\[([\w,]+)\]', text(page)) + re.findall(r"`(\w+)` extra", text(page))
