@@ -78,7 +78,7 @@ def read_tracings(path: PathLike, scale: float | None, axes: str | None) -> tupl
     else:
         tracings, names, usual_axes = split_table(table)
     matrix = (scale or 1) * axes_matrix(axes or usual_axes)[:2, 1:]
-    tracings = [np.where(np.isfinite(tracing), tracing, np.nan) @ matrix for tracing in tracings]
+    tracings = [np.where(np.abs(tracing) < 1e9, tracing, np.nan) @ matrix for tracing in tracings]
     pieces = [seen for tracing in tracings if len(seen := tracing[~np.isnan(tracing).any(axis=1)])]
     if pieces:
         start, middle, end = np.median([piece[[0, len(piece) // 2, -1]] for piece in pieces], axis=0)

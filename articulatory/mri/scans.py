@@ -1,6 +1,7 @@
 """Reading NIfTI and DICOM with their true spacing and orientation."""
 
 import re
+import struct
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -23,7 +24,12 @@ MOST_VOXELS = 2**28
 SPACINGS = (0.1, 6.0)  # mm
 FEWEST_SLICES = 8
 DAMAGE = (ValueError, EOFError, zlib.error, OSError, KeyError, AttributeError, TypeError, OverflowError)
-DICOM_DAMAGE = (RuntimeError, pydicom.errors.InvalidDicomError, pydicom.errors.BytesLengthException)
+DICOM_DAMAGE = (
+    struct.error,
+    RuntimeError,
+    pydicom.errors.InvalidDicomError,
+    pydicom.errors.BytesLengthException,
+)
 
 
 def read_scan(path: PathLike, series: Sequence[Path] = ()) -> Volume:
