@@ -95,16 +95,31 @@ def replacing(path: PathLike) -> Iterator[Path]:
             leftover.unlink()
     draft = path.with_name(f"{prefix}-{os.urandom(4).hex()}{path.suffix}")
     try:
-        yield draft
-        if any(is_among_inputs(path) for is_among_inputs in _MARKING):
-            _mark_result(path, checksum(draft))
-        draft.replace(path)
-    except OSError as error:
-        if error.errno and error.filename in (None, str(draft)):
-            raise OSError(error.errno, error.strerror, str(path)) from error
-        raise
+        with writing(path, draft):
+            yield draft
+            if any(is_among_inputs(path) for is_among_inputs in _MARKING):
+                _mark_result(path, checksum(draft))
+            draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing(path: Path, draft: Path | None = None) -> Iterator[None]:
+    """Name `path` in an error that names only its draft or, as a full disk's does, no file."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and error.filename in (None, draft and str(draft)):
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise
+
+
+def copy_into(source: Path, folder: Path) -> None:
+    """Unlike shutil.copytree, it stops at the first error, where that would list one for every file."""
+    for path in visible_files(source):
+        with replacing(folder / path.relative_to(source)) as draft:
+            draft.write_bytes(path.read_bytes())
 
 
 @lru_cache(maxsize=64)

@@ -17,7 +17,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from articulatory.core.errors import InputError
-from articulatory.core.files import checksum, visible_files, write_text
+from articulatory.core.files import checksum, visible_files, write_text, writing
 
 RECORD = ".written.json"
 JOURNAL = ".publishing"
@@ -70,8 +70,9 @@ def publishing(
     draft = folder / JOURNAL / "new"
     draft.mkdir(parents=True)
     try:
-        yield draft
-        _switch(folder, _plan(folder, draft, editable, replaces))
+        with writing(folder, draft):
+            yield draft
+            _switch(folder, _plan(folder, draft, editable, replaces))
     finally:
         _settle(folder)
 

@@ -16,7 +16,7 @@ from fsspec.implementations.http import HTTPFileSystem
 from tqdm import tqdm
 
 from articulatory.core.errors import EnvironmentFault, InputError
-from articulatory.core.files import PathLike, read_text, replacing, write_text
+from articulatory.core.files import PathLike, read_text, replacing, write_text, writing
 from synth.corpora.layouts import LAYOUTS
 
 BLOCK = 2**23  # bytes in a request; Zenodo limits the requests in a minute
@@ -145,7 +145,7 @@ def _from_tar(address: str, folder: Path, wanted: Callable[[PurePosixPath], bool
     parts.mkdir(exist_ok=True)
     with _remote(address) as remote:
         part = parts / f"{name}.{remote.size}"
-        with part.open("ab") as file, _progress(name, remote.size) as bar:
+        with writing(part), part.open("ab") as file, _progress(name, remote.size) as bar:
             bar.update(remote.seek(file.tell()))
             while block := remote.read(BLOCK):
                 bar.update(file.write(block))

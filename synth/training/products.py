@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from articulatory.core.files import checksum, find_notices
+from articulatory.core.files import checksum, copy_into, find_notices
 from articulatory.shape.model import ShapeModel
 from articulatory.shape.mouth import Mouth
 from synth import motion
@@ -229,7 +229,7 @@ def _write_folder(
 ) -> None:
     for name, source in files.items():
         if source.is_dir():
-            shutil.copytree(source, folder / name, dirs_exist_ok=True)
+            copy_into(source, folder / name)
         else:
             shutil.copyfile(source, folder / name)
     (folder / CARD).write_text(card, encoding="utf-8")

@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import shutil
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from articulatory.core.errors import EnvironmentFault, InputError
-from articulatory.core.files import PathLike, write_text
+from articulatory.core.files import PathLike, copy_into, write_text
 from articulatory.core.parallel import cores
 from articulatory.core.publishing import publishing
 from synth.corpora.corpus import forget_files
@@ -68,7 +67,7 @@ def train(
         metrics |= {"from_earlier_run": earlier} if earlier else {}
         with publishing(out, editable=editable, replaces=[*products, ALIGNMENTS]) as draft:
             for name, product in products.items():
-                shutil.copytree(product.folder, draft / name)
+                copy_into(product.folder, draft / name)
             write_report(draft / REPORT, pipeline, subjects, earlier)
             write_scores(draft / SCORES, assessments)
             export(draft / ALIGNMENTS, pipeline.timelines, pipeline.utterances)

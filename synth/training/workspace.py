@@ -22,7 +22,7 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from articulatory.core.errors import InputError, lacks_memory
-from articulatory.core.files import checksum, replacing, visible_files, write_text
+from articulatory.core.files import checksum, replacing, visible_files, write_text, writing
 
 _ROOT = Path(__file__).parents[2]
 _BEYOND_STAGES = {"cli", "server", "render", "contour", "mri"}  # packages that decide no stage's result
@@ -90,7 +90,8 @@ class Workspace:
             draft.mkdir(parents=True, exist_ok=True)
             for leftover in list(draft.rglob(".draft-*")):
                 leftover.unlink()
-            build(draft, *arguments)
+            with writing(result, draft):
+                build(draft, *arguments)
             draft.rename(result)
             _seal(result)
             self._took(stage, started)

@@ -17,6 +17,7 @@ from synth.training.recipe import load_recipe
 from synth.training.workspace import Workspace
 from tests.corpora import native
 from tests.corpora.native import takes
+from tests.speaking.test_interruptions import interrupted
 
 JUNK = np.random.default_rng(0).bytes(3_000_000)
 
@@ -121,6 +122,13 @@ def test_a_download_that_was_cut_goes_on_and_leaves_what_the_recipe_takes(
         "my correction",
         True,
     )
+
+
+@pytest.mark.parametrize(("name", "offer"), [("mocha", offer_mocha), ("usc-timit", offer_usc_timit)])
+def test_a_download_survives_kill_9_and_a_full_disk(server, tmp_path, name, offer):
+    speaker, mirror = offer(server, tmp_path / "source")[0], f"http://127.0.0.1:{server.server_port}"
+    (tmp_path / "empty").mkdir()
+    interrupted(tmp_path / "empty", "download", name, "corpus", "--speaker", speaker, "--mirror", mirror)
 
 
 def test_a_damaged_archive_leaves_no_recording_and_is_fetched_anew(download, server, tmp_path):

@@ -9,10 +9,10 @@ import pytest
 from articulatory.ema.est import write_est
 from synth import Synthesizer
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it forks")
-
 
 def interrupted(folder, *command):
+    if sys.platform != "linux":
+        pytest.skip("it forks")
     done = subprocess.run(
         [sys.executable, "-m", "benchmarks.interruptions", folder, *command],
         cwd=Path(__file__).parents[2],

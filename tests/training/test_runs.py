@@ -294,7 +294,7 @@ def test_kill_9_in_one_stage_after_another_loses_nothing(recipe, corpus, finishe
         "--jobs",
         "1",
     ]
-    for stage in ("check", "anatomy", "register", "motion-model", "features", "voice-model"):
+    for stage in ("check", "anatomy", "register", "motion-model", "features", "voice-model", "vocoder"):
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
             assert any(line.startswith(stage) for line in process.stderr)
             time.sleep(0.05)
