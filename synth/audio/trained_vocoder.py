@@ -86,7 +86,9 @@ def sources(cycles: Floats, hop: int, noises: Floats) -> tuple[Floats, Floats, F
 
     Each has (frames + 1) * hop samples, as have the two white `noises`.
     """
-    first, step = (np.float32(np.pi * each)[:, None] for each in (cycles[:-1] % 1, np.diff(cycles) / hop))
+    first, step = (
+        (np.pi * each[:, None]).astype(np.float32) for each in (cycles[:-1] % 1, np.diff(cycles) / hop)
+    )
     swell = np.square(np.square(np.square(np.sin(first + step * np.arange(hop, dtype=np.float32)))))
     return pulse_train(cycles, hop), noises[0], 2 * swell.ravel() * noises[1]
 
