@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy import fft
 from scipy.signal import fftconvolve
 
 from articulatory.core.arrays import Floats
@@ -15,8 +16,9 @@ Random = np.random.Generator
 
 
 def filtered(samples: Floats, hertz: list[float], decibels: Floats | list[float]) -> Floats:
-    gains = np.interp(np.fft.rfftfreq(len(samples), 1 / SAMPLE_RATE), hertz, decibels)
-    return np.fft.irfft(np.fft.rfft(samples) * 10 ** (gains / 20), len(samples))
+    size = fft.next_fast_len(len(samples), real=True)
+    gains = np.interp(fft.rfftfreq(size, 1 / SAMPLE_RATE), hertz, decibels)
+    return fft.irfft(fft.rfft(samples, size) * 10 ** (gains / 20), size)[: len(samples)]
 
 
 def coloured_noise(length: int, slope: float, random: Random) -> Floats:

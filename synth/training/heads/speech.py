@@ -35,14 +35,18 @@ KOKORO = "af_alloy af_jessica af_nova af_river af_sky am_adam am_echo am_onyx am
 KOKORO_BRITISH = "bf_alice bf_emma bf_isabella bf_lily bm_daniel bm_fable bm_george bm_lewis".split()  # noqa: SIM905
 BLENDS = 8  # new voices, each between one of those and one of another language
 PIPER = "en_US-ljspeech-medium"
+FLITE = ("awb", "rms", "kal16")
 ESPEAK = "m1 m2 m3 m4 m7 f1 f2 f3 f4 klatt".split()  # noqa: SIM905
+FAINT = "θ f v ð b p w".split()  # noqa: SIM905
 UTTERANCES = {
     "slt": 450,
     "bdl": 450,
     "kokoro": 250,
+    "lists": 160,
     "piper": 200,
     "built-in": 160,
     "espeak": 160,
+    "flite": 240,
     "noise": 70,
 }
 
@@ -63,15 +67,27 @@ class Scripts:
             sentence = self.sentences[random.integers(len(self.sentences))]
             words = [(word.label, ways[0], word.punctuation) for word, ways in sentence]
         else:
-            # Each phone is as likely to be asked for as any other.
-            choices = (list(self.words[phone].items()) for phone in random.choice(list(self.words), 5))
-            picked = [each[random.integers(len(each))] for each in choices][: random.choice([1, 1, 3, 4, 5])]
+            picked = self._pick(list(self.words), 5, random)[: random.choice([1, 1, 3, 4, 5])]
             words = [(word, phones, random.choice(["", ","])) for word, phones in picked]
-        written = []
-        for word, phones, mark in words:
-            said = tuple(_another(one, random) if random.random() < wrong else one for one in phones)
-            written.append((word if said == phones else f"[{word}](/{write_phones(said)}/)") + mark)
-        return " ".join(written).rstrip(",.") + "."
+        return _written(words, wrong, random)
+
+    def word_list(self, random: Random) -> str:
+        """Rich in the sounds that noise hides first."""
+        picked = self._pick([*self.words, *FAINT * 4], 8, random)
+        return _written([(*one, random.choice(["", ",", ","])) for one in picked], 0.3, random)
+
+    def _pick(self, phones: list[str], count: int, random: Random) -> list[tuple[str, Pronunciation]]:
+        """Words, each for a phone drawn from these."""
+        choices = (list(self.words[phone].items()) for phone in random.choice(phones, count))
+        return [each[random.integers(len(each))] for each in choices]
+
+
+def _written(words: list[tuple[str, Pronunciation, str]], wrong: float, random: Random) -> str:
+    written = []
+    for word, phones, mark in words:
+        said = tuple(_another(one, random) if random.random() < wrong else one for one in phones)
+        written.append((word if said == phones else f"[{word}](/{write_phones(said)}/)") + mark)
+    return " ".join(written).rstrip(",.") + "."
 
 
 def _another(phone: Phone, random: Random) -> Phone:
@@ -97,16 +113,19 @@ def makers(arctic: Path, kokoro: Path, scratch: Path) -> Iterator[tuple[str, Mak
     scripts = cache(lambda: Scripts([one.text for one in corpora["slt"][550:1000] + corpora["bdl"][:450]]))
 
     def spoken(voice: Callable[[], Path | str], random: Random) -> tuple[Floats, Timeline]:
-        samples, own = speak(voice(), scripts()(random), random.uniform(0.8, 1.15))
-        # One aligner times all the voices, so that their boundaries mean the same.
-        words = [
-            Spoken(word, (tuple(phone for phone in own.phones if phone.word == at),))
-            for at, word in enumerate(own.words)
-        ]
-        return samples, align(samples, SAMPLE_RATE, words, own.text, check=False)
+        return _synthesized(voice(), scripts()(random), random)
+
+    def listed(random: Random) -> tuple[Floats, Timeline]:
+        return _synthesized(_mixture(kokoro, scratch, random), scripts().word_list(random), random)
 
     def espeak(random: Random) -> tuple[Floats, Timeline]:
-        return _espeak(scripts()(random, wrong=0), random)
+        text, voice = scripts()(random, wrong=0), f"en-us+{random.choice(ESPEAK)}"
+        return _by_program(["espeak-ng", "-v", voice, "-s", str(random.integers(120, 180)), "--stdout"], text)
+
+    def flite(random: Random) -> tuple[Floats, Timeline]:
+        voice = ["-voice", random.choice(FLITE), "--setf", f"duration_stretch={random.uniform(0.95, 1.3)}"]
+        text = scripts()(random, wrong=0)
+        return _by_program(["flite", *voice, "-o", "/dev/stdout", "-t", text], text)
 
     voices: dict[str, list[Callable[[], Path | str]]] = {
         "piper": [lambda: PIPER],
@@ -114,7 +133,7 @@ def makers(arctic: Path, kokoro: Path, scratch: Path) -> Iterator[tuple[str, Mak
         "kokoro": [partial(Path, kokoro, f"{name}.bin") for name in KOKORO + KOKORO_BRITISH],
     }
     voices["kokoro"] += [partial(_blend, kokoro, number, scratch) for number in range(BLENDS)]
-    for source, make in (("noise", _noise), ("espeak", espeak)):
+    for source, make in (("noise", _noise), ("espeak", espeak), ("flite", flite), ("lists", listed)):
         for number in range(UTTERANCES[source]):
             yield f"{source}.{number}", make
     for source, own in voices.items():
@@ -132,6 +151,16 @@ def speak(name: Path | str, text: str, rate: float = 1) -> tuple[Floats, Timelin
     return resample(audio, voice.sample_rate, SAMPLE_RATE), timeline
 
 
+def _synthesized(voice: Path | str, text: str, random: Random) -> tuple[Floats, Timeline]:
+    samples, own = speak(voice, text, random.uniform(0.8, 1.15))
+    # One aligner times all the voices, so that their boundaries mean the same.
+    words = [
+        Spoken(word, (tuple(phone for phone in own.phones if phone.word == at),))
+        for at, word in enumerate(own.words)
+    ]
+    return samples, align(samples, SAMPLE_RATE, words, own.text, check=False)
+
+
 def _recorded(utterance: Utterance, random: Random) -> tuple[Floats, Timeline]:
     return _aligned(read_audio(utterance.audio or "", SAMPLE_RATE)[0], utterance.text)
 
@@ -140,11 +169,8 @@ def _aligned(samples: Floats, text: str) -> tuple[Floats, Timeline]:
     return samples, align(samples, SAMPLE_RATE, FrontEnd().transcribe(text), text, check=False)
 
 
-def _espeak(text: str, random: Random) -> tuple[Floats, Timeline]:
-    voice = ["-v", f"en-us+{random.choice(ESPEAK)}", "-s", str(random.integers(120, 180))]
-    wav = subprocess.run(
-        ["espeak-ng", *voice, "--stdout"], input=text.encode(), capture_output=True, check=True
-    )
+def _by_program(command: list[str], text: str) -> tuple[Floats, Timeline]:
+    wav = subprocess.run(command, input=text.encode(), capture_output=True, check=True)
     samples, rate = soundfile.read(BytesIO(wav.stdout), dtype="float32")
     return _aligned(np.pad(resample(samples, rate, SAMPLE_RATE), SAMPLE_RATE // 8), text)
 
@@ -168,4 +194,15 @@ def _blend(kokoro: Path, number: int, scratch: Path) -> Path:
     ]
     path = scratch / f"af_blend{number}.bin"
     (0.6 * parts[0] + 0.4 * parts[1]).tofile(path)
+    return path
+
+
+def _mixture(kokoro: Path, scratch: Path, random: Random) -> Path:
+    """A new voice from two American ones and any other that is not kept for the benchmark."""
+    others = [path.stem for path in sorted(kokoro.glob("*.bin")) if path.name[0] != "a"]
+    names, share = [*random.choice(KOKORO, 2), random.choice(others)], random.uniform(0, 0.6)
+    shares = [*(1 - share) * random.dirichlet([1, 1]), share]
+    mixed = np.dot(shares, [np.fromfile(kokoro / f"{name}.bin", np.float32) for name in names])
+    path = scratch / f"af_mixture{random.integers(2**32)}.bin"
+    mixed.astype(np.float32).tofile(path)
     return path
