@@ -2,7 +2,8 @@
 
 The substitutions are synthesized: a voice says a word with one phone replaced, against the right text.
 No head was trained on these voices or words. Settings are chosen with --development, which has its own.
-The human speech is Debian's asterisk-core-sounds-en(-g722) and pocketsphinx-testdata, and the HPRC sentence.
+Human speech gives substitutions too, against a text in which one phone has been changed. It is
+Debian's asterisk-core-sounds-en(-g722) and pocketsphinx-testdata, and the HPRC sentence.
 """
 
 import argparse
@@ -17,7 +18,7 @@ from typing import NamedTuple
 import av
 import numpy as np
 
-from articulatory.core.phones import is_syllabic
+from articulatory.core.phones import distance, is_syllabic
 from articulatory.core.timeline import Spoken
 from synth.audio.files import read_audio
 from synth.corpora.corpus import CorpusSettings, load_timeline
@@ -26,6 +27,7 @@ from synth.corpora.speakers import EVERYONE
 from synth.listening import hearing
 from synth.listening.comparison import compare
 from synth.listening.encoder import SAMPLE_RATE
+from synth.listening.mistakes import is_common
 from synth.onnx.runtime import OnnxNetwork
 from synth.symbols.ipa import write_phones
 from synth.text.frontend import FrontEnd
@@ -83,7 +85,7 @@ class Trial(NamedTuple):
     source: str
     samples: np.ndarray
     spoken: list[Spoken]
-    substitution: str = ""  # the text's phone, then the one that was said
+    substitution: str | tuple[str, str] = ""  # the text's phone, then the one that was said
     word: int = 0
 
 
@@ -128,6 +130,30 @@ def human(development: bool, data: Path, debian: Path, bdl: bool):
         yield trial("HPRC", one.audio, load_timeline(one, CorpusSettings(layout="hprc")).text)
 
 
+def miswritten(trial: Trial):
+    """Texts that have another phone in a stressed vowel's place, or in that of a consonant before a vowel.
+
+    Three make one of SUBSTITUTIONS of what was said, and three a near miss that listening does not expect.
+    """
+    listed, others = [], []
+    for word, (_, (phones, *more)) in enumerate(trial.spoken):
+        labels = [phone.label for phone in phones]
+        for at, said in enumerate(labels if not more and any(phone.stress for phone in phones) else ()):
+            vowel = is_syllabic(said)
+            if phones[at].stress if vowel else any(map(is_syllabic, labels[at + 1 : at + 2])):
+                alike = [one for one in hearing.PHONES[1:] if is_syllabic(one) == vowel and one not in labels]
+                near = sorted(alike, key=lambda one: distance(one, said))[:6]
+                listed += [(word, at, one, said) for one in alike if one + said in SUBSTITUTIONS]
+                others += [(word, at, one, said) for one in near if not is_common(one, said)]
+    random = np.random.default_rng(zlib.crc32(trial.samples.tobytes()))
+    for source, changes in (("human, listed", listed), ("human, uncommon", others)):
+        for word, at, written, said in (changes[index] for index in random.permutation(len(changes))[:3]):
+            spoken, phones = list(trial.spoken), list(trial.spoken[word].pronunciations[0])
+            phones[at] = replace(phones[at], label=written)
+            spoken[word] = Spoken(spoken[word].word, (tuple(phones),))
+            yield Trial(source, trial.samples, spoken, (written, said), word)
+
+
 def degraded(trial: Trial, condition: str) -> np.ndarray:
     random = np.random.default_rng(zlib.crc32(trial.samples.tobytes()))
     return CONDITIONS[condition](trial.samples, random).astype(np.float32)
@@ -142,6 +168,9 @@ def tally(trial: Trial, heard: hearing.Hearing, counts: dict[str, Counter]) -> N
         judged = [pair for pair in judged if pair[1] is not own]
         outcome = own.outcome if own else "match"
         outcome = "named" if outcome == "differs" and own.heard == said else outcome
+        if trial.source.startswith("human"):
+            counts[f"substitutions: {trial.source}"][outcome] += 1
+            return
         frame = "in a phrase" if trial.word else "alone"
         for row in (
             "substitutions",
@@ -166,7 +195,7 @@ def report(counts: dict[str, Counter], details: bool) -> None:
                 f"{name} {outcomes[name] / outcomes.total():6.1%}"
                 for name in ("named", "flagged", "unsure", "match")
             )
-            print(f"  {row:28}{outcomes.total():5}  " + "  ".join(shares))
+            print(f"  {row:32}{outcomes.total():5}  " + "  ".join(shares))
 
 
 def main() -> None:
@@ -189,7 +218,9 @@ def main() -> None:
     for condition in list(CONDITIONS)[: options.conditions]:
         counts = defaultdict(Counter)
         for trial in trials:
-            tally(trial, hearing.hear(degraded(trial, condition), SAMPLE_RATE), counts)
+            heard = hearing.hear(degraded(trial, condition), SAMPLE_RATE)
+            for each in [trial] if trial.substitution else [trial, *miswritten(trial)]:
+                tally(each, heard, counts)
         print(condition, flush=True)
         report(counts, options.details)
 

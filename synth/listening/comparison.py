@@ -14,12 +14,13 @@ from synth.labels.conversion import assemble
 from synth.listening.differences import difference
 from synth.listening.habits import Expected
 from synth.listening.hearing import PHONE_RATE, PHONES, Hearing
-from synth.listening.search import Segment, follow, recognise, replacement_costs
+from synth.listening.mistakes import prior_odds
+from synth.listening.search import Segment, follow, recognise
 from synth.symbols.accents import INVENTORY, in_accent
 
 # A phone matches from the first score up. It differs below the second, if another has the third or more.
-MATCHES, DIFFERS, NAMED = 0.4, 0.2, 0.45
-NEARNESS = 0.5  # how far the search's costs count in naming what was said
+MATCHES, DIFFERS, NAMED = 0.5, 0.35, 0.45
+TRACE = 0.2  # the probability in any frame nearby, below which a phone that was skipped is missing
 LEAST_ADDED = 6  # frames of a sound that is reported as added
 WEAK = "the evidence is too weak for a verdict"
 
@@ -91,13 +92,13 @@ def _verdict(segment: Segment, expected: Expected, odds: Floats, accent: str | N
         trace = odds[max(segment.start - 4, 0) : segment.start + 4, accepted].sum(axis=1).max(initial=0)
         if expected.optional:
             return verdict(PAUSE, 1, "match", "left out, as fluent speakers do")
-        if trace < DIFFERS:
+        if trace < TRACE:
             return verdict(PAUSE, trace, "missing", f"{label} was not heard")
         return verdict(PAUSE, min(trace, MATCHES), "unsure", WEAK)
-    evidence = _evidence(segment, odds)
+    evidence = _evidence(segment, odds) * prior_odds(expected.accepted)
+    evidence /= evidence.sum()
     score = evidence[accepted].sum()
-    # A mistake is mostly a near miss: for θ, s is likelier than z even where the two sound alike.
-    rivals = np.where(accepted, 0, evidence * np.exp(-NEARNESS * replacement_costs(expected.accepted)))
+    rivals = np.where(accepted | (np.array(PHONES) == PAUSE), 0, evidence)
     rival = PHONES[rivals.argmax()]
     likeliest = label if score >= evidence[rivals.argmax()] else in_accent(rival, accent)
     if not any(label in known for known in INVENTORY.values()):

@@ -8,12 +8,13 @@ from articulatory.core.timeline import Phone, Spoken
 from synth.symbols.accents import INVENTORY, nearest
 
 _ANYWHERE = {"ɑ": "ɔ", "ɔ": "ɑ", "ʌ": "ə", "ə": "ʌ", "ɝ": "ɚ", "ɚ": "ɝ ɹ", "ɹ": "ɚ ɝ", "ɒ": "ɔ", "ɜ": "ʌ ə"}
-# Vowels merge before ɹ and ŋ, and alveolars are drawn back by what follows them.
+# Vowels merge before ɹ, ŋ and ɡ, and alveolars are drawn back by what follows them.
 _BEFORE = {
     "ɹ": {"ɪ": "i", "i": "ɪ", "ɛ": "eɪ æ", "æ": "ɛ", "ɔ": "oʊ", "ʊ": "u ɔ ɝ", "t": "tʃ", "d": "dʒ"},
     "ŋ": {"ɪ": "i", "æ": "eɪ", "ɛ": "eɪ"},
+    "ɡ": {"ɛ": "eɪ"},
     "j": {"t": "tʃ", "d": "dʒ", "s": "ʃ", "z": "ʒ"},
-    "ʃ": {"s": "ʃ", "z": "ʒ ʃ"},
+    "ʃ": {"s": "ʃ", "z": "ʒ ʃ", "t": "tʃ"},
 }
 _OTHER_VOICING = {"p": "b", "t": "d", "k": "ɡ", "d": "t", "z": "s", "v": "f", "ð": "θ"}
 
@@ -65,6 +66,8 @@ def _accepted(before: Phone, phone: Phone, after: Phone, first: bool, final: boo
     devoiced = final and "voiceless" in following and "voiceless" not in describe(label)
     if (tapped or unaspirated or devoiced) and label in _OTHER_VOICING:
         others.append(_OTHER_VOICING[label])
+    if label == "ʃ" and before.label == "t":
+        others.append("tʃ")
     if label == "n":
         others += ["ŋ"] * is_closure(after.label, "velar") + ["m"] * is_closure(after.label, "bilabial")
     return [label, *others]

@@ -2,21 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from articulatory.core.arrays import Floats
-from articulatory.core.phones import PAUSE, distance, is_syllabic
+from articulatory.core.phones import PAUSE
 from articulatory.core.timeline import Spoken
 from synth.listening.habits import Expected, expectations
 from synth.listening.hearing import PHONE_RATE, PHONES
+from synth.listening.mistakes import replacement_costs
 
 SHORTEST = 3  # frames of a phone
 # Costs, in the units of the frames' log probabilities.
 FREE_PHONE = 4.0
-REPLACED, PER_DISTANCE = 2.0, 1.5
 DROPPED, SLURRED = 12.0, 2.0  # a phone left out; one that fluent speakers leave out too
 CUT_OFF = 3.0  # a phone after the recording's end
 ADDED = 20.0
@@ -88,15 +87,6 @@ def _settled(path: list[Segment]) -> list[Segment]:
             cut = index + 1
     *kept, end = path[: cut or len(path)]
     return [*kept, end if end.expected else end._replace(stop=min(end.stop, max(limit, end.start + 1)))]
-
-
-@cache
-def replacement_costs(accepted: tuple[str, ...]) -> Floats:
-    def cost(heard: str) -> float:
-        unlike = is_syllabic(heard) != is_syllabic(accepted[0])
-        return REPLACED + PER_DISTANCE * distance(accepted[0], heard) + 3 * unlike
-
-    return np.array([0 if one in accepted else np.inf if one == PAUSE else cost(one) for one in PHONES])
 
 
 def _arcs(words: Sequence[list[list[Expected]]]) -> list[Arc]:

@@ -42,7 +42,11 @@ def test_free_phones_have_the_times_of_their_frames():
     [
         ("_ θ ɪ ŋ k _", "think", []),
         ("_ s ɪ ŋ k _", "think", [("θ", "s", "differs")]),
-        ("_ s|f|t ɪ ŋ k _", "think", [("θ", "f", "unsure")]),  # f is the nearest to θ
+        ("_ s|f|t ɪ ŋ k _", "think", [("θ", "t", "unsure")]),
+        ("_ s|z|ʃ ɪ ŋ k _", "think", [("θ", "s", "differs")]),  # of the three, only s is a common mistake
+        ("_ m ɪ ŋ k _", "think", [("θ", "m", "differs")]),
+        ("_ θ|m ɪ ŋ k _", "think", []),
+        ("_ b ʌ tʃ tʃ i _", "but she", []),
         ("_ t ɑ p _", "stop", [("s", "", "missing")]),
         ("_ s ʊ t ɑ p _", "stop", [("s", "s ʊ", "differs")]),
         ("_ ɛ s t ɑ p _", "stop", [("s", "ɛ s", "differs")]),
