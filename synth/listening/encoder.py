@@ -1,7 +1,7 @@
-"""The early layers of wav2vec 2.0 (Baevski et al. 2020), as an ONNX graph built from its published weights.
+"""The first layers of Whisper's encoder (Radford et al. 2023), as an ONNX graph built from its weights.
 
-It needs neither torch nor a converted copy on disk. It computes in 32 bits: with 8, the convolutions' output
-is mostly rounding error, and the rest gains little speed.
+It needs neither torch nor a converted copy on disk. Whisper learned from noisy speech, and always hears 30 s.
+Here it hears only the sound itself, and attends to a sample of the silence that would follow it.
 """
 
 from functools import cache
@@ -10,33 +10,62 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
+from numpy.lib.stride_tricks import sliding_window_view
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import SafetensorError, safe_open
 
 from articulatory.core.arrays import Floats
 from articulatory.core.errors import EnvironmentFault
 from synth.hub import fetch
+from synth.onnx.runtime import open_session, session_options
 
-REPOSITORY, WEIGHTS = "facebook/wav2vec2-base-960h", "model.safetensors"
+REPOSITORY, WEIGHTS = "openai/whisper-small", "model.safetensors"
 SAMPLE_RATE = 16_000
-HOP, WINDOW = 320, 400  # samples
+HOP, WINDOW, BANDS = 320, 400, 80  # a step's samples, which make two spectra; a spectrum's samples and bands
 STEP_RATE = SAMPLE_RATE // HOP
 WIDTH, HEADS = 768, 12
-# The outputs of these layers are kept. Later ones know English words, and would correct a wrong sound.
-LAYERS = (2, 4, 6)
+LAYERS = (6, 8)  # whose outputs are kept; the earlier ones know little of phones
+FEATURES = len(LAYERS) * WIDTH + 2 * BANDS
+LEVEL, SILENT = 0.05, -0.7  # the sound's RMS, and the spectra's floor at that level
+SILENT_STEPS = slice(500, None, 8)
+LARGEST_WEIGHT = 63  # of 127: without VNNI, an x86 processor's sums of larger products would overflow
+_MICROSOFT = "com.microsoft"
+
+
+def _mel_filters() -> Floats:
+    """(frequencies, BANDS) triangles of equal area on Slaney's scale, which is linear up to 1 kHz."""
+    mels = np.linspace(0, 15 + 27 * np.log(SAMPLE_RATE / 2000) / np.log(6.4), BANDS + 2)
+    corners = sliding_window_view(np.where(mels < 15, mels * 200 / 3, 1000 * 6.4 ** ((mels - 15) / 27)), 3)
+    hertz = np.fft.rfftfreq(WINDOW, 1 / SAMPLE_RATE)
+    return np.column_stack([np.interp(hertz, each, [0, 2 / np.ptp(each), 0]) for each in corners])
+
+
+_FILTERS = _mel_filters()
+
+
+def log_mel(samples: Floats) -> Floats:
+    """(2 * steps, BANDS) as Whisper takes them, with the sound brought to LEVEL."""
+    level = LEVEL * (samples - samples.mean()) / (samples.std() + 1e-9)
+    padded = np.pad(level, (WINDOW // 2, WINDOW // 2 + HOP // 2), "reflect")
+    windows = sliding_window_view(padded, WINDOW)[:: HOP // 2][: 2 * (len(samples) // HOP + 1)]
+    power = np.square(np.abs(np.fft.rfft(windows * np.hanning(WINDOW + 1)[:-1])))
+    logs = np.log10((power @ _FILTERS).clip(1e-10))
+    return (logs.clip(logs.max() - 8) / 4 + 1).astype(np.float32)
 
 
 class _Graph:
     """Values are named by strings; each method adds nodes and gives the name of its result."""
 
-    def __init__(self, weights: Any) -> None:
-        self.weights = weights
+    def __init__(self, path: Path) -> None:
+        self.path = path
         self.nodes: list = []
         self.constants: list = []
         self.matrices: dict[str, onnxruntime.OrtValue] = {}  # kept out of the graph, to save copies
 
     def __getitem__(self, name: str) -> Floats:
-        return self.weights.get_tensor(f"wav2vec2.{name}")
+        # The file is mapped while it is open, and all that was read of it would stay in memory.
+        with safe_open(self.path, "numpy") as weights:
+            return weights.get_tensor(f"model.encoder.{name}")
 
     def op(self, kind: str, *inputs: Any, **attributes: Any) -> str:
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
@@ -49,69 +78,72 @@ class _Graph:
             self.constants.append(numpy_helper.from_array(np.asarray(values), name))
         else:
             self.matrices[name] = onnxruntime.OrtValue.ortvalue_from_numpy(np.ascontiguousarray(values))
-            stub = TensorProto(name=name, dims=values.shape, data_type=TensorProto.FLOAT)
+            stub = TensorProto(
+                name=name, dims=values.shape, data_type=helper.np_dtype_to_tensor_dtype(values.dtype)
+            )
             stub.data_location = TensorProto.EXTERNAL
             stub.external_data.add(key="location", value=name)
             self.constants.append(stub)
         return name
 
     def linear(self, rows: str, name: str) -> str:
-        return self.op("Add", self.op("MatMul", rows, self[f"{name}.weight"].T), self[f"{name}.bias"])
+        """In 8 bits, which is three times as fast, and changes the features by 6 % of their spread."""
+        matrix = self[f"{name}.weight"]
+        bias = np.zeros(len(matrix), np.float32) if name.endswith("k_proj") else self[f"{name}.bias"]
+        units = np.abs(matrix).max(axis=1) / LARGEST_WEIGHT
+        whole = np.rint(np.divide(matrix, units[:, None], matrix), matrix).astype(np.int8).T
+        # A few rows are far larger than the rest, so each has its own scale.
+        sizes = self.op("ReduceMax", self.op("Abs", rows), [1])
+        product = self.op(
+            "DynamicQuantizeMatMul", self.op("Div", rows, sizes), whole, units, domain=_MICROSOFT
+        )
+        return self.op("Add", self.op("Mul", product, sizes), bias)
 
-    def norm(self, rows: str, name: str) -> str:
-        return self.op("LayerNormalization", rows, self[f"{name}.weight"], self[f"{name}.bias"])
-
-
-def _convolutions(graph: _Graph, windows: str) -> str:
-    """(steps, 512). Each convolution is one matrix product over its taps, side by side."""
-    name = "feature_extractor.conv_layers"
-    rows = graph.op("Gelu", graph.op("MatMul", windows, "filters"))
-    for layer in range(1, 7):
-        kernel = graph[f"{name}.{layer}.conv.weight"]
-        taps = kernel.shape[2]
-        shifted = [graph.op("Slice", rows, [tap], [tap + 1 - taps or 2**62], [0], [2]) for tap in range(taps)]
-        matrix = kernel.T.reshape(-1, len(kernel))
-        rows = graph.op("Gelu", graph.op("MatMul", graph.op("Concat", *shifted, axis=1), matrix))
-    return rows
-
-
-def _positions(graph: _Graph, rows: str) -> str:
-    name = "encoder.pos_conv_embed.conv"
-    direction = graph[f"{name}.weight_v"]
-    kernel = graph[f"{name}.weight_g"] * direction / np.sqrt(np.square(direction).sum(axis=(0, 1)))
-    channels = graph.op("Unsqueeze", graph.op("Transpose", rows), [0])
-    found = graph.op("Conv", channels, kernel, graph[f"{name}.bias"], group=16, pads=[64, 63])
-    return graph.op("Add", rows, graph.op("Gelu", graph.op("Transpose", graph.op("Squeeze", found, [0]))))
+    def normed(self, rows: str, norm: str, *names: str) -> list[str]:
+        """Linear layers after a layer norm."""
+        rows = self.op("LayerNormalization", rows, self[f"{norm}.weight"], self[f"{norm}.bias"])
+        return [self.linear(rows, name) for name in names]
 
 
-def _transformer_layer(graph: _Graph, rows: str, name: str) -> str:
-    def heads(part: str, order: list[int]) -> str:
-        values = graph.linear(rows, f"{name}.attention.{part}_proj")
-        return graph.op("Transpose", graph.op("Reshape", values, [0, HEADS, -1]), perm=order)
-
-    scores = graph.op("MatMul", heads("q", [1, 0, 2]), heads("k", [1, 2, 0]))
-    shares = graph.op("Softmax", graph.op("Mul", scores, np.float32((WIDTH / HEADS) ** -0.5)))
-    mixed = graph.op("Transpose", graph.op("MatMul", shares, heads("v", [1, 0, 2])), perm=[1, 0, 2])
-    attended = graph.linear(graph.op("Reshape", mixed, [0, -1]), f"{name}.attention.out_proj")
-    rows = graph.norm(graph.op("Add", rows, attended), f"{name}.layer_norm")
-    inner = graph.op("Gelu", graph.linear(rows, f"{name}.feed_forward.intermediate_dense"))
-    outer = graph.linear(inner, f"{name}.feed_forward.output_dense")
-    return graph.norm(graph.op("Add", rows, outer), f"{name}.final_layer_norm")
+def _transformer_layer(graph: _Graph, rows: str, layer: int) -> tuple[str, str, str]:
+    """Its output, keys and values. It also attends to the graph's inputs of further keys and values."""
+    name = f"layers.{layer}"
+    parts = graph.normed(rows, f"{name}.self_attn_layer_norm", *(f"{name}.self_attn.{x}_proj" for x in "qkv"))
+    queries, keys, values = (
+        graph.op("Transpose", graph.op("Reshape", part, [0, HEADS, -1]), perm=order)
+        for part, order in zip(parts, ([1, 0, 2], [1, 2, 0], [1, 0, 2]), strict=True)
+    )
+    queries = graph.op("Mul", queries, np.float32((WIDTH / HEADS) ** -0.5))
+    shares = graph.op(
+        "Softmax", graph.op("MatMul", queries, graph.op("Concat", keys, f"keys{layer}", axis=2))
+    )
+    mixed = graph.op("MatMul", shares, graph.op("Concat", values, f"values{layer}", axis=1))
+    mixed = graph.op("Reshape", graph.op("Transpose", mixed, perm=[1, 0, 2]), [0, -1])
+    rows = graph.op("Add", rows, graph.linear(mixed, f"{name}.self_attn.out_proj"))
+    inner = graph.op("Gelu", *graph.normed(rows, f"{name}.final_layer_norm", f"{name}.fc1"))
+    return graph.op("Add", rows, graph.linear(inner, f"{name}.fc2")), keys, values
 
 
 def _model(graph: _Graph) -> bytes:
-    rows = graph.norm(_convolutions(graph, "windows"), "feature_projection.layer_norm")
-    rows = _positions(graph, graph.linear(rows, "feature_projection.projection"))
-    layers = [graph.norm(rows, "encoder.layer_norm")]
+    rows = graph.op("Unsqueeze", graph.op("Transpose", "spectra"), [0])
+    for stride in (1, 2):
+        kernel, bias = (graph[f"conv{stride}.{part}"] for part in ("weight", "bias"))
+        rows = graph.op("Gelu", graph.op("Conv", rows, kernel, bias, pads=[1, 1], strides=[stride]))
+    rows = graph.op("Add", graph.op("Transpose", graph.op("Squeeze", rows, [0])), "positions")
+    kept, inputs, outputs = [], ["spectra", "positions"], []
     for layer in range(max(LAYERS)):
-        layers.append(_transformer_layer(graph, layers[-1], f"encoder.layers.{layer}"))
-    kept = graph.op("Concat", *(layers[layer] for layer in LAYERS), axis=1)
-    *inputs, output = (
-        helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, None])
-        for name in ("windows", "filters", kept)
+        rows, *attended = _transformer_layer(graph, rows, layer)
+        inputs += [f"keys{layer}", f"values{layer}"]
+        outputs += attended
+        if layer + 1 in LAYERS:
+            kept.append(graph.op("LayerNormalization", rows, np.ones(WIDTH, np.float32)))
+    features = graph.op("Concat", *kept, graph.op("Reshape", "spectra", [-1, 2 * BANDS]), axis=1)
+    ends = (
+        [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
+        for names in (inputs, [features, *outputs])
     )
-    sets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
-    built = helper.make_graph(graph.nodes, "wav2vec2", inputs, [output], graph.constants)
+    built = helper.make_graph(graph.nodes, "whisper", *ends, initializer=graph.constants)
+    sets = [helper.make_opsetid("", 20), helper.make_opsetid(_MICROSOFT, 1)]
     return helper.make_model(built, opset_imports=sets, ir_version=10).SerializeToString()
 
 
@@ -119,35 +151,26 @@ class Encoder:
     """Runs on one thread, and may be called from several."""
 
     def __init__(self, path: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        options.enable_mem_pattern = False
+        graph, options = _Graph(path), session_options()
         try:
-            with safe_open(path, "numpy") as weights:
-                graph = _Graph(weights)
-                first = "feature_extractor.conv_layers.0"
-                self._filters = graph[f"{first}.conv.weight"][:, 0].T.astype(float)
-                self._gain, self._bias = (graph[f"{first}.layer_norm.{part}"] for part in ("weight", "bias"))
-                model = _model(graph)
+            model, self._positions = _model(graph), graph["embed_positions.weight"]
         except SafetensorError as error:
             raise EnvironmentFault(f"{path} is damaged ({error}). Delete it, to fetch it again.") from error
         options.add_external_initializers(list(graph.matrices), list(graph.matrices.values()))
-        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._session = open_session(model, options, own=True)
+        self._inputs = [each.name for each in self._session.get_inputs()]
+        none = np.zeros((HEADS, 0, WIDTH // HEADS), np.float32)
+        late = self._positions[SILENT_STEPS]
+        silence = np.full((2 * len(late), BANDS), SILENT, np.float32)
+        _, *self._silence = self._run(silence, late, *[none.swapaxes(1, 2), none] * max(LAYERS))
+
+    def _run(self, *inputs: Floats) -> list[Floats]:
+        return self._session.run(None, dict(zip(self._inputs, inputs, strict=True)))
 
     def __call__(self, samples: Floats) -> Floats:
-        """(steps, len(LAYERS) * WIDTH) for audio at SAMPLE_RATE. Step i is centred on sample i * HOP."""
-        level = (samples - samples.mean()) / np.sqrt(samples.var() + 1e-12)
-        padded = np.pad(level, WINDOW // 2, "reflect" if len(level) > 1 else "edge")
-        windows = np.lib.stride_tricks.sliding_window_view(padded, len(self._filters))[::5]
-        # The first layer is linear up to its normalisation over time, which so folds into its filters.
-        variance = np.einsum("ic,ij,jc->c", self._filters, np.cov(windows.T, bias=True), self._filters)
-        filters = self._filters * self._gain / np.sqrt(variance + 1e-5)
-        inputs = {
-            "windows": np.column_stack([windows, np.ones(len(windows))]),
-            "filters": np.vstack([filters, self._bias - windows.mean(axis=0) @ filters]),
-        }
-        return self._session.run(None, {name: each.astype(np.float32) for name, each in inputs.items()})[0]
+        """(steps, FEATURES) for up to 30 s at SAMPLE_RATE. Step i is centred on sample i * HOP."""
+        spectra = log_mel(samples)
+        return self._run(spectra, self._positions[: len(spectra) // 2], *self._silence)[0]
 
 
 @cache

@@ -20,7 +20,7 @@ from synth.symbols.accents import INVENTORY
 PHONE_HEAD = ASSETS / "listening" / "phones.onnx"
 PHONES = (PAUSE, *INVENTORY["us"])
 PHONE_RATE = 100  # frames a second; the head gives two for each of the encoder's steps
-PIECE, MARGIN = 400, 30  # steps that are kept of each piece, and that it hears on either side
+PIECE, MARGIN = 200, 25  # steps that are kept of each piece, and that it hears on either side
 BELOW_SPEECH = 55  # dB
 
 

@@ -13,13 +13,14 @@ from pathlib import Path
 import numpy as np
 
 from articulatory.core.arrays import Floats
+from articulatory.core.errors import InputError
 from articulatory.core.files import read_arrays, refuse_newer, write_arrays
 from articulatory.core.timeline import Phone, Timeline
 from articulatory.core.timing import FRAME_RATE
 from articulatory.ema.recording import FACE_COILS
 from articulatory.tract.animation import Animation
 from articulatory.tract.channels import POSE
-from synth.listening.encoder import STEP_RATE
+from synth.listening.encoder import FEATURES, STEP_RATE
 from synth.motion import FACE, Motion, pose_metric
 from synth.streams import Frames
 
@@ -47,6 +48,8 @@ class Inversion:
     def load(cls, folder: Path) -> "Inversion":
         stored = read_arrays(folder / WEIGHTS)
         refuse_newer(folder, stored["format"], FORMAT_VERSION)
+        if len(stored["weights"]) != FEATURES + 1:
+            raise InputError(f"{folder} was fitted to another encoder's features. Train it again.")
         return cls(tuple(stored["coils"].tolist()), stored["weights"], float(stored["share"]))
 
     def move(self, motion: Motion, heard: Timeline, steps: Floats) -> Animation:

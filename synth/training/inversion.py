@@ -70,21 +70,21 @@ def train_inversion(
     if not training:
         raise InputError("motion.inversion needs training utterances that have both audio and coils.")
 
-    def fit(folder: Path, *fingerprinted: Any) -> None:
+    def fit(folder: Path) -> None:
         examples = ((_hearing(heard).coils, read_arrays(tracks)) for _, tracks, heard in training)
         fitted = fit_inversions(examples, coils, motion, RIDGES)
         candidates = [replace(each, share=share) for each in fitted for share in SHARES]
         errors = sum(_errors(candidates, motion, *files[1:]) for files in validation)
         candidates[int(np.argmin(errors))].save(folder)
 
-    folder = workspace.once("inversion", fit, training, validation, coils, motion_files)
+    folder = workspace.once("inversion", fit, key=(training, validation, coils, motion_files))
 
-    def scores(*fingerprinted: Any) -> dict[str, Any]:
+    def scores() -> dict[str, Any]:
         inversion, heard = Inversion.load(folder), (_hearing(files[-1]) for files in test)
         references = Dataset(tuple(files[:2] for files in test), coils, prosody=False, trimmed=False)
         return score(_system(inversion, motion, heard), references.references())["scores"]
 
-    return folder, workspace.value("inversion-scores", scores, folder, test, motion_files)
+    return folder, workspace.value("inversion-scores", scores, key=(folder, test, motion_files))
 
 
 def _listen(path: Path, utterance: Utterance, head: Path) -> None:

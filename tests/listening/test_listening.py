@@ -10,14 +10,14 @@ import soundfile
 import textgrid
 from fastapi.testclient import TestClient
 
-from articulatory.core.errors import InputError
+from articulatory.core.errors import EnvironmentFault, InputError
 from articulatory.ema.est import write_est
 from benchmarks.animate import likeness
 from synth import Synthesizer
 from synth.audio.files import read_audio
 from synth.hub import fetch
 from synth.listening import hearing
-from synth.listening.encoder import LAYERS, REPOSITORY, WEIGHTS, WINDOW, encoder
+from synth.listening.encoder import LAYERS, LEVEL, REPOSITORY, WEIGHTS, WIDTH, Encoder, encoder, log_mel
 from synth.server.app import create_app
 from synth.training.run import train
 
@@ -40,19 +40,37 @@ def client(synthesizer):
         yield client
 
 
-def test_the_encoder_gives_what_transformers_does(sink):
+def test_the_encoder_is_close_to_whisper_on_a_padded_half_minute(sink):
     transformers = pytest.importorskip("transformers")
     import torch
-    from safetensors.torch import load_file
+    from safetensors import safe_open
+    from transformers.models.whisper.modeling_whisper import WhisperEncoder
 
     samples = read_audio(sink, 16_000)[0]
-    model = transformers.Wav2Vec2Model(transformers.Wav2Vec2Config(num_hidden_layers=max(LAYERS))).eval()
-    weights = load_file(fetch(REPOSITORY, WEIGHTS))
-    model.load_state_dict({name.removeprefix("wav2vec2."): each for name, each in weights.items()}, False)
-    level = np.pad((samples - samples.mean()) / samples.std(), WINDOW // 2, "reflect")
+    level = LEVEL * (samples - samples.mean()) / samples.std()
+    spectra = transformers.WhisperFeatureExtractor()(level, sampling_rate=16_000).input_features
+    own = log_mel(samples)[:-3]
+    np.testing.assert_allclose(own, spectra[0].T[: len(own)], atol=1e-3)
+
+    sizes = {"d_model": WIDTH, "encoder_attention_heads": 12, "encoder_ffn_dim": 4 * WIDTH}
+    model = WhisperEncoder(transformers.WhisperConfig(encoder_layers=LAYERS[0], **sizes)).eval()
+    with safe_open(fetch(REPOSITORY, WEIGHTS), "pt") as weights:
+        model.load_state_dict(
+            {name: weights.get_tensor(f"model.encoder.{name}") for name in model.state_dict()}
+        )
+    model.layer_norm = torch.nn.LayerNorm(WIDTH)
+    features = encoder()(samples)[:, :WIDTH]
     with torch.no_grad():
-        layers = model(torch.tensor(level)[None], output_hidden_states=True).hidden_states
-    np.testing.assert_allclose(encoder()(samples), np.hstack([layers[at][0] for at in LAYERS]), atol=1e-3)
+        whole = model(torch.tensor(np.array(spectra))).last_hidden_state[0, : len(features)].numpy()
+    r = np.mean([np.corrcoef(*pair)[0, 1] for pair in zip(features.T, whole.T, strict=True)])
+    assert r > 0.9
+
+
+def test_half_of_the_weights_is_refused(tmp_path):
+    with fetch(REPOSITORY, WEIGHTS).open("rb") as whole:
+        (tmp_path / WEIGHTS).write_bytes(whole.read(10**6))
+    with pytest.raises(EnvironmentFault, match=r"damaged .* fetch it again"):
+        Encoder(tmp_path / WEIGHTS)
 
 
 def test_pieces_join_without_a_seam(data, monkeypatch):
@@ -61,7 +79,8 @@ def test_pieces_join_without_a_seam(data, monkeypatch):
     monkeypatch.setattr(hearing, "PIECE", 60)
     pieces = hearing.hear(samples, rate).phones
     assert pieces.shape == whole.shape == (len(samples) // 160, len(hearing.PHONES))
-    assert np.mean(pieces.argmax(axis=1) == whole.argmax(axis=1)) > 0.9
+    early, own, late = (np.mean(np.roll(pieces.argmax(1), lag) == whole.argmax(1)) for lag in (-1, 0, 1))
+    assert own > max(early, late, 0.85)
 
 
 def test_from_sound_alone_the_tongue_follows_real_coils(data, synthesizer):

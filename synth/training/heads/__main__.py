@@ -24,13 +24,15 @@ from synth.training.heads.speech import makers
 
 # The variants of each utterance: u is all of it, and w one word.
 VARIANTS = {
-    "slt": "uw",
-    "bdl": "uuw",
-    "kokoro": "uuuu",
-    "piper": "uu",
+    "slt": "uwuwu",
+    "bdl": "uwuwuw",
+    "kokoro": "uuwuuuwuu",
+    "lists": "uww" * 8,
+    "piper": "uwuwu",
     "built-in": "u",
     "espeak": "u",
-    "noise": "u",
+    "flite": "uwuu",
+    "noise": "uu",
 }
 COILS = ("T1", "T2", "T3", *FACE_COILS)
 RIDGE, SHARE = 0.1, 0.5
@@ -106,11 +108,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m synth.training.heads", description=__doc__)
     parser.add_argument("arctic", type=Path, help="holds CMU ARCTIC's slt and bdl, a folder each")
     parser.add_argument("kokoro", type=Path, help="holds Kokoro's voices as .bin files")
-    parser.add_argument("work", type=Path, help="for about 2.5 GB of intermediate files")
+    parser.add_argument("work", type=Path, help="for about 5 GB of intermediate files")
     parser.add_argument("--steps", nargs="+", choices=steps, default=list(steps))
     parser.add_argument("--out", type=Path, default=ASSETS, help="default: in place of those that ship")
     parser.add_argument("--without", nargs="+", choices=VARIANTS, default=[], help="sources to leave out")
-    parser.add_argument("--epochs", type=int, default=10)
+    parser.add_argument("--epochs", type=int, default=3)
     options = parser.parse_args()
     for name in options.steps:
         steps[name](options)

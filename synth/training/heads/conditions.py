@@ -52,14 +52,18 @@ def by_telephone(samples: Floats) -> Floats:
 
 
 def excerpt(samples: Floats, timeline: Timeline, random: Random) -> tuple[Floats, Timeline]:
-    """One long word by itself. Learners say single words, which give the encoder little to go on."""
-    lengths = np.array([word.end - word.start for word in timeline.words]) ** 3
+    """A word by itself. Learners say single words, which give the encoder little to go on."""
+    lengths = np.array([word.end - word.start for word in timeline.words]) ** 2
     at = random.choice(len(lengths), p=lengths / lengths.sum())
-    word, margin = timeline.words[at], SAMPLE_RATE // 10
-    cut = samples[round(word.start * SAMPLE_RATE) : round(word.end * SAMPLE_RATE)]
+    word, margin = timeline.words[at], SAMPLE_RATE // 20
+    # It keeps a little of the pauses beside it, where its onset and its release may lie.
+    ends = [0, *(one.end for one in timeline.words)][at]
+    starts = [*(one.start for one in timeline.words), np.inf][at + 1]
+    start, end = max(word.start - 0.1, ends), min(word.end + 0.1, starts)
+    cut = samples[round(start * SAMPLE_RATE) : round(end * SAMPLE_RATE)]
     fade = (np.minimum(np.arange(len(cut)), np.arange(len(cut))[::-1]) / 160).clip(max=1)
-    phones = [Phone(one.label, end=one.end - word.start + 0.1) for one in timeline.phones if one.word == at]
-    return np.pad(cut * fade, margin), Timeline((Phone(PAUSE, end=0.1), *phones))
+    phones = [Phone(one.label, end=one.end - start + 0.05) for one in timeline.phones if one.word == at]
+    return np.pad(cut * fade, margin), Timeline((Phone(PAUSE, end=word.start - start + 0.05), *phones))
 
 
 def varied(
@@ -83,7 +87,7 @@ def varied(
     if random.random() < 0.15:
         babble = sum(np.resize(np.roll(one, random.integers(len(one))), len(samples)) for one in others)
         samples = with_noise(samples, np.asarray(babble), random.uniform(12, 28))
-    snr = random.uniform(7, 25) if random.random() < 0.55 else random.uniform(25, 70)
+    snr = random.uniform(7, 25) if random.random() < 0.6 else random.uniform(25, 70)
     samples = with_noise(samples, coloured_noise(len(samples), random.uniform(-6, 1), random), snr)
     if random.random() < 0.1:
         samples = by_telephone(samples)

@@ -13,7 +13,9 @@ from articulatory.core.arrays import Ints
 from articulatory.core.files import read_arrays
 from articulatory.core.phones import PAUSE
 from articulatory.core.timeline import Timeline
+from synth.listening.encoder import FEATURES
 from synth.listening.hearing import PHONE_RATE, PHONES
+from synth.models.network.devices import has_bfloat16
 from synth.models.network.layers import Block, Dropout
 from synth.onnx.export import export
 from synth.symbols.accents import nearest
@@ -50,16 +52,21 @@ def frame_labels(timeline: Timeline, frames: int) -> Ints:
     return np.array([PHONES.index(label) for label in labels])[at]
 
 
+def _gathered(timelines: Sequence[Path]) -> tuple[Tensor, Tensor]:
+    """(steps, FEATURES) and (steps, 2). The features take gigabytes, so they are never held twice."""
+    rows, labels = bytearray(), []
+    for one in timelines:
+        part = read_arrays(one.with_suffix(".npz"))["features"]
+        rows += part.tobytes()
+        labels.append(frame_labels(read_timeline(one), 2 * len(part)))
+    features = torch.frombuffer(rows, dtype=torch.float16)
+    return features.reshape(-1, FEATURES), torch.from_numpy(np.concatenate(labels)).reshape(-1, 2)
+
+
 def train_phone_head(timelines: Sequence[Path], path: Path, epochs: int) -> None:
     """Each timeline has its features beside it."""
     torch.manual_seed(0)
-    parts = [read_arrays(one.with_suffix(".npz"))["features"] for one in timelines]
-    named = (
-        frame_labels(read_timeline(one), 2 * len(part)) for one, part in zip(timelines, parts, strict=True)
-    )
-    labels = torch.from_numpy(np.concatenate(list(named))).reshape(-1, 2)
-    features = torch.from_numpy(np.concatenate(parts))
-    del parts
+    features, labels = _gathered(timelines)
     network = PhoneHead(features[:: len(features) // 20_000 + 1].float())
     updates = epochs * len(features) // (STRETCH * STRETCHES)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
@@ -73,7 +80,7 @@ def train_phone_head(timelines: Sequence[Path], path: Path, epochs: int) -> None
             functional.one_hot(labels[rows], len(PHONES)).flatten(1).float(),
         )
         inputs, goals = (torch.lerp(each, each.roll(STRETCH, 0), share) for each in (inputs, goals))
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16(features.device)):
             predicted = network(inputs).reshape(-1, len(PHONES))
         functional.cross_entropy(predicted, goals.view_as(predicted), label_smoothing=0.02).backward()
         optimiser.step()

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
-import soundfile
 
 from articulatory.core.arrays import Floats
 from articulatory.core.phones import PAUSE, distance, is_syllabic
@@ -171,8 +170,7 @@ def _aligned(samples: Floats, text: str) -> tuple[Floats, Timeline]:
 
 def _by_program(command: list[str], text: str) -> tuple[Floats, Timeline]:
     wav = subprocess.run(command, input=text.encode(), capture_output=True, check=True)
-    samples, rate = soundfile.read(BytesIO(wav.stdout), dtype="float32")
-    return _aligned(np.pad(resample(samples, rate, SAMPLE_RATE), SAMPLE_RATE // 8), text)
+    return _aligned(np.pad(read_audio(BytesIO(wav.stdout), SAMPLE_RATE)[0], SAMPLE_RATE // 8), text)
 
 
 def _noise(random: Random) -> tuple[Floats, Timeline]:
