@@ -138,11 +138,11 @@ def _model(graph: _Graph) -> bytes:
         if layer + 1 in LAYERS:
             kept.append(graph.op("LayerNormalization", rows, np.ones(WIDTH, np.float32)))
     features = graph.op("Concat", *kept, graph.op("Reshape", "spectra", [-1, 2 * BANDS]), axis=1)
-    ends = (
+    given, made = (
         [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
         for names in (inputs, [features, *outputs])
     )
-    built = helper.make_graph(graph.nodes, "whisper", *ends, initializer=graph.constants)
+    built = helper.make_graph(graph.nodes, "whisper", given, made, graph.constants)
     sets = [helper.make_opsetid("", 20), helper.make_opsetid(_MICROSOFT, 1)]
     return helper.make_model(built, opset_imports=sets, ir_version=10).SerializeToString()
 
