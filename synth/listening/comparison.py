@@ -19,7 +19,7 @@ from synth.listening.search import Segment, follow, recognise
 from synth.symbols.accents import INVENTORY, in_accent
 
 # A phone matches from the first score up. It differs below the second, if another has the third or more.
-MATCHES, DIFFERS, NAMED = 0.5, 0.35, 0.45
+MATCHES, DIFFERS, NAMED = 0.5, 0.2, 0.45
 TRACE = 0.2  # the probability in any frame nearby, below which a phone that was skipped is missing
 LEAST_ADDED = 6  # frames of a sound that is reported as added
 WEAK = "the evidence is too weak for a verdict"
