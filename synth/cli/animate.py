@@ -61,7 +61,8 @@ def run(options: argparse.Namespace) -> None:
         if speech.compared and verdict.outcome != "match":
             word, heard = speech.compared.words[verdict.word].label, verdict.heard
             like = f" heard as {heard}" if verdict.outcome == "differs" else ""
-            print(f"{verdict.start:6.2f} s  {word}: {verdict.phone}{like}: {verdict.difference}")
+            phone = "" if verdict.outcome == "missing" else f"{verdict.phone}{like}: "
+            print(f"{verdict.start:6.2f} s  {word}: {phone}{verdict.difference}")
     if speech.verdicts:
         matched = sum(verdict.outcome == "match" for verdict in speech.verdicts)
         print(f"{matched} of {len(speech.verdicts)} phones match the text.")
