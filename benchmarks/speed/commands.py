@@ -76,7 +76,7 @@ def others(inputs: Inputs):
         "`shape build`, 143 meshes", "shape", "build", data / "tongue-meshes", "-o", folder / "shape.npz"
     )
     yield timed(
-        "`mri extract`, 7 simulated scans", "mri", "extract", inputs.scans(7), "-o", folder / "mri.npz"
+        "`mri extract`, 7 simulated scans", "mri", "extract", inputs.scans(7), "-o", folder / "meshes"
     )
     yield timed("`train demo`", "train", "demo", "--out", folder / "demo")
 

@@ -22,7 +22,8 @@ ADDED = 20.0
 PAUSE_BETWEEN, PAUSE_WITHIN = 4.0, 20.0  # words, and a word
 MOST_DROPPED = 6  # phones in a row
 # A long text is searched so many frames and words at a time.
-WINDOW, WINDOW_WORDS = 12 * PHONE_RATE, 70
+WINDOW, WINDOW_WORDS = 6 * PHONE_RATE, 36
+WHOLE, WHOLE_WORDS = 15 * PHONE_RATE, 70  # the same for the rest, and for all of a short one
 
 
 class Segment(NamedTuple):
@@ -50,8 +51,8 @@ def follow(frames: Floats, spoken: Sequence[Spoken]) -> list[Segment]:
     words, path = expectations(spoken), []
     frame = word = 0
     while True:
-        last = len(frames) - frame <= WINDOW * 1.25
-        arcs = _arcs(words[word : word + WINDOW_WORDS])
+        last = len(frames) - frame <= WHOLE
+        arcs = _arcs(words[word : word + (WHOLE_WORDS if last else WINDOW_WORDS)])
         found = _best_path(frames[frame : None if last else frame + WINDOW], arcs, open_end=not last)
         if not last:
             found = _settled(found)

@@ -9,6 +9,8 @@ from articulatory.core.arrays import Floats
 from articulatory.core.errors import InputError
 from articulatory.core.parallel import cores
 
+PROVIDERS = ["CPUExecutionProvider"]
+
 
 def session_options(*, large: bool = False) -> onnxruntime.SessionOptions:
     """A small network runs on one thread, and sentences are spread over the cores instead.
@@ -20,9 +22,7 @@ def session_options(*, large: bool = False) -> onnxruntime.SessionOptions:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.log_severity_level = 4
     options.enable_mem_pattern = False  # every sentence has another length
-    if large:
-        options.enable_cpu_mem_arena = False  # it would keep the longest sentence's memory for good
-    else:
+    if not large:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     return options
 
@@ -34,7 +34,7 @@ def open_session(
     # Before 1.24, the newest for Intel Macs, weights are read from any file that a graph names.
     if not own and [*map(int, onnxruntime.__version__.split(".")[:2])] < [1, 24] and b"location" in graph:
         raise ValueError("its weights lie in another file, which needs ONNX Runtime 1.24")
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(graph, options, PROVIDERS)
 
 
 class OnnxNetwork:

@@ -2,16 +2,18 @@
 
 import onnx
 from onnx import NodeProto, TensorProto, helper, numpy_helper
-from onnxruntime import InferenceSession, OrtValue
+from onnxruntime import InferenceSession, OrtValue, SessionOptions
 
-from synth.onnx.runtime import open_session, session_options
+from synth.onnx.runtime import open_session
 
 LARGE = 4096  # bytes; ONNX Runtime reads smaller tensors, such as shapes, while it checks the graph
 # An adaptive instance norm from its end: each node, and the input by which the one before it comes.
 _NORM = (("Add", 0), ("Mul", 1), ("Div", 0), ("Sub", 0))
 
 
-def open_part(model: onnx.ModelProto, inputs: list[str], outputs: list[str]) -> InferenceSession:
+def open_part(
+    model: onnx.ModelProto, inputs: list[str], outputs: list[str], options: SessionOptions
+) -> InferenceSession:
     """The nodes and weights that lead from these tensors to those, ready to run."""
     makers = {name: node for node in model.graph.node for name in node.output}
     needed, nodes = set(outputs), []
@@ -36,7 +38,6 @@ def open_part(model: onnx.ModelProto, inputs: list[str], outputs: list[str]) -> 
         part.graph.initializer.add(
             name=tensor.name, data_type=tensor.data_type, dims=tensor.dims, data_location=TensorProto.EXTERNAL
         ).external_data.add(key="location", value="given")
-    options = session_options(large=True)
     options.add_external_initializers(list(weights), list(weights.values()))
     return open_session(part.SerializeToString(), options, own=True)
 

@@ -75,6 +75,7 @@ def test_a_recording_that_stops_early_leaves_every_phone_a_time_and_a_verdict():
 def test_a_long_text_is_followed_window_by_window(monkeypatch):
     monkeypatch.setattr(search, "WINDOW", 150)
     monkeypatch.setattr(search, "WINDOW_WORDS", 8)
+    monkeypatch.setattr(search, "WHOLE", 190)
     said = "_ " * 40 + "ɹ ɛ d ʃ i p _ " * 9 + "_ " * 40 + "l ɛ d ʃ i p _ " + "ɹ ɛ d ʃ i p _ " * 5
     verdicts = compared(said, "Red sheep, " * 15).verdicts
     (wrong,) = (one for one in verdicts if one.outcome != "match")

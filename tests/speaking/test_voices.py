@@ -128,3 +128,23 @@ def test_psola_leaves_unchanged_speech_as_it_was():
     assert (
         np.abs(psola.warp(speech.audio, speech.sample_rate, times, times, track) - speech.audio).max() < 1e-3
     )
+
+
+def test_kokoros_kept_stages_sound_the_same_and_are_made_again_if_cut(tmp_path, monkeypatch):
+    from synth import hub
+    from synth.voices.catalogue import KOKORO, KOKORO_FILES
+    from synth.voices.kokoro_network import KokoroNetwork
+
+    if not (model := hub.find(KOKORO, KOKORO_FILES[0])):
+        pytest.skip("Kokoro has not been fetched")
+    monkeypatch.setenv("TONGUESYNTH_MODELS", str(tmp_path))
+
+    def steps():
+        return KokoroNetwork(model)("encode", np.array([[0, 50, 83, 0]]), np.full((1, 256), 0.1, "f4"))[0]
+
+    first = steps()
+    (weights,) = tmp_path.rglob("encode.weights")
+    made = weights.stat()
+    assert np.array_equal(steps(), first) and weights.stat().st_mtime_ns == made.st_mtime_ns
+    weights.write_bytes(weights.read_bytes()[:1000])
+    assert np.array_equal(steps(), first) and weights.stat().st_size == made.st_size
