@@ -8,7 +8,7 @@ import numpy as np
 
 from articulatory.core.arrays import Floats
 from articulatory.registration.palate import VAULT
-from articulatory.shape.contact import chunks, contact
+from articulatory.shape.contact import chunks, contact, posed
 from articulatory.shape.jaw import before_opening
 from articulatory.shape.mesh import Mesh
 from articulatory.shape.mouth import CARRIERS, Mouth, moved
@@ -51,7 +51,7 @@ class Walls(Obstacles):
 def tooth_depth(mouth: Mouth, pose: Floats, jaw: Floats) -> Floats:
     """(frames,) mm by which any tooth is inside the tongue: by every vertex near them, not by the probes."""
     teeth, modes = _beside_teeth(mouth)
-    points = modes[:, :1] + np.float32(pose) @ modes[:, 1:]
+    points = posed(modes, pose)
     lost = np.isnan(jaw.sum(axis=1))
     jaw = moved(np.where(lost[:, None], mouth.closed["jaw"], jaw), np.linalg.inv(mouth.placement))
     return np.where(lost, np.nan, _depths(teeth, points, jaw.astype(np.float32)).max(axis=1, initial=0))
@@ -74,7 +74,7 @@ def standing_clear(mouth: Mouth, pose: Floats, jaw: Floats) -> Mouth:
     known = np.flatnonzero(np.isfinite(jaw).all(axis=1))
     known = known[:: 1 + len(known) // TRIAL_FRAMES]
     teeth, middle = Obstacles(mouth, centred=False), float(mouth.base[:, 0].mean())
-    x, y, z = teeth.modes[1][:, :1] + np.float32(pose[known]) @ teeth.modes[1][:, 1:]
+    x, y, z = posed(teeth.modes[1], pose[known])
     shut = before_opening(np.array([x, y, z]), jaw[known].astype(np.float32), teeth.mouth)
     front = teeth.modes[1][1, 0] < teeth.modes[1][1, 0].min() + 8
 

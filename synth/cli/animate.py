@@ -4,7 +4,7 @@ import argparse
 import logging
 from pathlib import Path
 
-from synth.cli.options import add_speaking_options, outputs
+from synth.cli.options import add_speaking_options, outputs, speaking_inputs
 from synth.cli.texts import given_text
 from synth.synthesizer import Synthesizer
 
@@ -32,15 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    inputs = [
-        options.audio,
-        options.labels,
-        options.file,
-        options.lexicon,
-        options.head,
-        options.anatomy and Path(options.anatomy),
-    ]
-    paths = outputs(options.output, options.audio.stem, [".html"], inputs)
+    paths = outputs(options.output, options.audio.stem, [".html"], [options.audio, *speaking_inputs(options)])
     text = given_text(options) if options.text is not None or options.file else None
     if options.listen and text is None and options.labels is None:
         logging.getLogger(__name__).warning("There is no --text to compare with, so no phone is judged.")

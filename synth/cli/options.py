@@ -29,6 +29,12 @@ def add_speaking_options(parser: argparse.ArgumentParser) -> None:
     add_head_options(parser)
 
 
+def speaking_inputs(options: argparse.Namespace) -> list[Path | None]:
+    """The files that both `say` and `animate` may read."""
+    anatomy = options.anatomy and Path(options.anatomy)
+    return [options.file, options.labels, options.lexicon, options.head, anatomy]
+
+
 def add_head_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--head", type=Path, metavar="AVATAR", help="your .glb or .vrm, to speak in .glb, .json and .html"

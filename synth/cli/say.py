@@ -7,7 +7,15 @@ from pathlib import Path
 from articulatory.core.errors import InputError
 from articulatory.render.wav import write_wav
 from articulatory.tract.postures import R_POSTURES
-from synth.cli.options import NAME, add_speaking_options, free_names, name_patterns, named_files, outputs
+from synth.cli.options import (
+    NAME,
+    add_speaking_options,
+    free_names,
+    name_patterns,
+    named_files,
+    outputs,
+    speaking_inputs,
+)
 from synth.cli.texts import given_text
 from synth.synthesizer import Speech, Synthesizer, join_speech
 from synth.text.files import named_lines
@@ -37,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     if options.each_line:
         return say_each_line(options)
-    paths = outputs(options.output, "speech", _defaults(options), _inputs(options))
+    paths = outputs(options.output, "speech", _defaults(options), speaking_inputs(options))
     text = "" if options.labels else given_text(options)
     synthesizer = _synthesizer(options)
     if options.labels:
@@ -66,7 +74,10 @@ def say_each_line(options: argparse.Namespace) -> None:
     if not patterns:
         patterns = free_names("speech", [f"_{NAME}{suffix}" for suffix in _defaults(options)], names)
     outputs(
-        [path for name in names for path in named_files(patterns, name)], "speech", DEFAULTS, _inputs(options)
+        [path for name in names for path in named_files(patterns, name)],
+        "speech",
+        DEFAULTS,
+        speaking_inputs(options),
     )
     for name, speech in _synthesizer(options).say_each_line(text, options.rate):
         _save(speech, named_files(patterns, name))
@@ -85,11 +96,6 @@ def _defaults(options: argparse.Namespace) -> list[str]:
 
 def _listed(paths: list[Path]) -> str:
     return f"{', '.join(map(str, paths[:-1]))} and {paths[-1]}"
-
-
-def _inputs(options: argparse.Namespace) -> list[Path | None]:
-    anatomy = options.anatomy and Path(options.anatomy)
-    return [options.file, options.labels, options.lexicon, options.head, anatomy]
 
 
 def _save(speech: Speech, paths: list[Path]) -> None:

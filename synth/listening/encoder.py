@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.lib.stride_tricks import sliding_window_view
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import SafetensorError, safe_open
@@ -17,7 +16,8 @@ from safetensors import SafetensorError, safe_open
 from articulatory.core.arrays import Floats
 from articulatory.core.errors import EnvironmentFault
 from synth.hub import fetch
-from synth.onnx.runtime import open_session, session_options
+from synth.onnx.runtime import session_options
+from synth.onnx.weights import ExternalWeights
 
 REPOSITORY, WEIGHTS = "openai/whisper-small", "model.safetensors"
 SAMPLE_RATE = 16_000
@@ -60,7 +60,7 @@ class _Graph:
         self.path = path
         self.nodes: list = []
         self.constants: list = []
-        self.matrices: dict[str, onnxruntime.OrtValue] = {}  # kept out of the graph, to save copies
+        self.matrices = ExternalWeights()
 
     def __getitem__(self, name: str) -> Floats:
         # The file is mapped while it is open, and all that was read of it would stay in memory.
@@ -77,13 +77,7 @@ class _Graph:
         if np.ndim(values) < 2:
             self.constants.append(numpy_helper.from_array(np.asarray(values), name))
         else:
-            self.matrices[name] = onnxruntime.OrtValue.ortvalue_from_numpy(np.ascontiguousarray(values))
-            stub = TensorProto(
-                name=name, dims=values.shape, data_type=helper.np_dtype_to_tensor_dtype(values.dtype)
-            )
-            stub.data_location = TensorProto.EXTERNAL
-            stub.external_data.add(key="location", value=name)
-            self.constants.append(stub)
+            self.constants.append(self.matrices.add(name, values))
         return name
 
     def linear(self, rows: str, name: str) -> str:
@@ -151,13 +145,12 @@ class Encoder:
     """Runs on one thread, and may be called from several."""
 
     def __init__(self, path: Path) -> None:
-        graph, options = _Graph(path), session_options()
+        graph = _Graph(path)
         try:
             model, self._positions = _model(graph), graph["embed_positions.weight"]
         except SafetensorError as error:
             raise EnvironmentFault(f"{path} is damaged ({error}). Delete it, to fetch it again.") from error
-        options.add_external_initializers(list(graph.matrices), list(graph.matrices.values()))
-        self._session = open_session(model, options, own=True)
+        self._session = graph.matrices.open(model, session_options())
         self._inputs = [each.name for each in self._session.get_inputs()]
         none = np.zeros((HEADS, 0, WIDTH // HEADS), np.float32)
         late = self._positions[SILENT_STEPS]

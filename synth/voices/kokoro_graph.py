@@ -2,9 +2,9 @@
 
 import onnx
 from onnx import NodeProto, TensorProto, helper, numpy_helper
-from onnxruntime import InferenceSession, OrtValue, SessionOptions
+from onnxruntime import InferenceSession, SessionOptions
 
-from synth.onnx.runtime import open_session
+from synth.onnx.weights import ExternalWeights
 
 LARGE = 4096  # bytes; ONNX Runtime reads smaller tensors, such as shapes, while it checks the graph
 # An adaptive instance norm from its end: each node, and the input by which the one before it comes.
@@ -28,18 +28,11 @@ def open_part(
         for name in names:
             kind = TensorProto.INT64 if name == "input_ids" else TensorProto.FLOAT
             ends.append(helper.make_tensor_value_info(name, kind, None))
-    # Inside the graph, the weights would be copied four more times on their way.
-    weights = {}
+    weights = ExternalWeights()
     for tensor in (each for each in model.graph.initializer if each.name in needed):
-        if (values := numpy_helper.to_array(tensor)).nbytes < LARGE:
-            part.graph.initializer.append(tensor)
-            continue
-        weights[tensor.name] = OrtValue.ortvalue_from_numpy(values)
-        part.graph.initializer.add(
-            name=tensor.name, data_type=tensor.data_type, dims=tensor.dims, data_location=TensorProto.EXTERNAL
-        ).external_data.add(key="location", value="given")
-    options.add_external_initializers(list(weights), list(weights.values()))
-    return open_session(part.SerializeToString(), options, own=True)
+        values = numpy_helper.to_array(tensor)
+        part.graph.initializer.append(tensor if values.nbytes < LARGE else weights.add(tensor.name, values))
+    return weights.open(part.SerializeToString(), options)
 
 
 def _fused_norm(last: NodeProto, makers: dict[str, NodeProto]) -> list[NodeProto]:
