@@ -60,7 +60,7 @@ def outputs(
     return given
 
 
-def free_names(stem: str, endings: list[str], names: Sequence[str] = ("",)) -> list[Path]:
+def free_names(stem: str, endings: list[str], names: Sequence[str] = (NAME,)) -> list[Path]:
     """The first of stem, stem-2 and so on with which no file exists, whichever name stands for NAME."""
     stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
     candidates = ([Path(each + ending) for ending in endings] for each in stems)

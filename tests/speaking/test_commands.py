@@ -75,6 +75,14 @@ def test_the_other_accents_spelling_of_a_vowel_is_no_lack(cli, tmp_path):
     assert cli("say", "[tomato](/təˈmɑːtəʊ/)", "-o", tmp_path / "a.wav") == (0, "", "")
 
 
+def test_a_default_name_with_braces_replaces_no_file_either(tmp_path, monkeypatch):
+    from synth.cli.options import outputs
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "{name}.html").touch()
+    assert [path.name for path in outputs([], "{name}", [".html"], [])] == ["{name}-2.html"]
+
+
 def test_speaking_imports_nothing_heavy(tmp_path):
     program = (
         "import sys; from synth.cli.main import main;"
